@@ -1,0 +1,176 @@
+"""Build the typed view of a model in one pass over its nodes."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import onnx
+
+from ..errors import InputError
+from .constants import Constant
+from .control_flow import CONTROL_FLOW, type_of
+from .functions import expand_call, expanded_sizes
+from .inference import output_types, propagate_constants, set_stored, set_type
+from .model import Body, Model
+from .onnx_inference import Inferred, declared_type
+from .order import REEXPORT, Wiring, in_running_order
+from .pins import declared_dims, is_named
+from .signatures import NEWEST_OPSET
+from .symbols import Sym, is_static, symbol
+from .view import Graph, Node, Subgraph, Tensor
+
+MAX_NODES = 500_000
+MAX_NESTING = 16
+_TYPICAL_SIZE = 256  # for estimates; a symbolic first dim is a batch and counts as 1
+# What onnx raises for an invalid node, and what arithmetic on its attributes raises before onnx has seen it.
+_INVALID_NODE = (
+    *(InputError, onnx.shape_inference.InferenceError, onnx.checker.ValidationError),
+    *(ArithmeticError, LookupError, RuntimeError, TypeError, ValueError),
+)
+
+
+class _FatalError(InputError):
+    """Already explained, and never excused by a branch that may not run."""
+
+
+def build_graph(model: Model) -> Graph:
+    body = _Builder(model).subgraph(model.body, {}, (), depth=0)
+    all_nodes: list[Node] = []
+    _collect(body, None, all_nodes)
+    for node in reversed(all_nodes):
+        used = any(tensor.is_output or any(user.live for user in tensor.consumers) for tensor in node.writes)
+        node.live = used and (node.parent is None or node.parent.live)
+    return Graph(body.nodes, body.inputs, body.outputs, body.tensors, model, all_nodes)
+
+
+def _collect(graph: Subgraph, parent: Node | None, into: list[Node]) -> None:
+    for node in graph.nodes:
+        for body in node.bodies:
+            _collect(body, node, into)
+        node.parent, node.index = parent, len(into)
+        into.append(node)
+
+
+class _Builder:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.function_sizes = expanded_sizes(model)
+        self.named_dims: dict[str, Sym] = {}
+        self.node_count = 0.0
+
+    def subgraph(
+        self, body: Body, outer: Mapping[str, Tensor], input_types: Sequence[Inferred], depth: int
+    ) -> Subgraph:
+        if depth > MAX_NESTING:
+            raise _FatalError(f"subgraphs nest more than {MAX_NESTING} deep, which is the limit; flatten the model")
+        self._count(len(body.nodes))
+        tensors = {name: Tensor(name) for name in body.constants}
+        for name, constant in body.constants.items():
+            set_stored(tensors[name], constant)
+        inputs = [
+            self._input(value, input_types[i : i + 1])
+            for i, value in enumerate(body.inputs)
+            if value.name not in tensors
+        ]
+        tensors |= {tensor.name: tensor for tensor in inputs}
+        visible = ChainMap(tensors, outer) if outer else tensors  # type: ignore[arg-type]
+        declared = {value.name: value for value in (*body.value_info, *body.outputs)}
+        try:
+            wirings = in_running_order(body.nodes, tensors, outer)
+        except InputError as error:
+            raise _FatalError(error) from error
+        nodes = []
+        for wiring in wirings:
+            node = self._node(wiring, visible, depth)
+            for tensor in node.reads:
+                if not outer or tensor.name in tensors:
+                    tensor.consumers.append(node)
+            for tensor in node.writes:
+                if not is_static(tensor.shape) and tensor.name in declared:
+                    _trust_declaration(tensor, declared_type(declared[tensor.name].type))
+                tensors[tensor.name] = tensor
+            nodes.append(node)
+        for value in body.outputs:
+            if value.name not in visible:
+                raise _FatalError(f"nothing produces the graph output {value.name!r}; {REEXPORT}")
+            if value.name in tensors:
+                tensors[value.name].is_output = True
+        return Subgraph(nodes, inputs, [visible[value.name] for value in body.outputs], tensors)
+
+    def _count(self, nodes: float) -> None:
+        self.node_count += nodes
+        if self.node_count > MAX_NODES:
+            raise _FatalError(
+                f"the model has more than {MAX_NODES:,} nodes with its functions and loops expanded, "
+                "which is the limit; check it in parts"
+            )
+
+    def _input(self, value: onnx.ValueInfoProto, given: Sequence[Inferred]) -> Tensor:
+        tensor = Tensor(value.name)
+        tensor.is_input = True
+        for inferred in given:
+            set_type(tensor, inferred)
+        inferred = declared_type(value.type)
+        if inferred.shape:
+            sizes = list(inferred.shape)
+            for axis, dim in enumerate(declared_dims(value) or ()):
+                if sizes[axis] is None:
+                    name = str(dim) if is_named(dim) else f"{value.name}[{axis}]"
+                    sizes[axis] = self.named_dims.setdefault(name, symbol(name, _TYPICAL_SIZE if axis else 1, [name]))
+            inferred = inferred._replace(shape=sizes)
+        set_type(tensor, inferred)
+        return tensor
+
+    def _node(self, wiring: Wiring, visible: Mapping[str, Tensor], depth: int) -> Node:
+        inputs = [visible[name] if name else None for name in wiring.inputs]
+        node = Node(wiring.proto, self.model, inputs, [Tensor(name) if name else None for name in wiring.outputs])
+        node.captures = tuple(visible[name] for name in wiring.captures)
+        for tensor in node.writes:
+            tensor.producer = node
+        try:
+            self._infer(node, visible, depth)
+        except _FatalError:
+            raise
+        except _INVALID_NODE as error:
+            # A branch that is never taken may not fit its inputs, and a newer opset may mean more than we know.
+            if depth == 0 and self.model.opsets.get("", 0) <= NEWEST_OPSET:
+                cause = " ".join(str(error).split("\n\n")[0].split()).rstrip(".")
+                raise _FatalError(f"{node!r} is not valid: {cause}; check the input shapes, or {REEXPORT}") from error
+        return node
+
+    def _infer(self, node: Node, visible: Mapping[str, Tensor], depth: int) -> None:
+        def build_body(attribute: str, types: Sequence[Inferred]) -> Subgraph:
+            if not isinstance(node.attributes.get(attribute), onnx.GraphProto):
+                raise InputError(f"it has no graph named {attribute}")
+            return self.subgraph(Body.of(node.attributes[attribute], self.model.external), visible, types, depth + 1)
+
+        if self.function_sizes and (size := self.function_sizes.get((node.proto.domain, node.op_type))) is not None:
+            self._count(size)
+            node.twin = None
+            node.function = self._call(node, visible, depth)
+            types = list(map(type_of, node.function.outputs))
+        elif node.kind == "Constant":
+            set_stored(node.y, Constant.of_node(node.proto, self.model.external))
+            return
+        elif node.kind in CONTROL_FLOW:
+            types = CONTROL_FLOW[node.kind](node, build_body)
+        else:
+            types = output_types(node)
+        for tensor, inferred in zip(node.writes if node.function else node.outputs, types, strict=False):
+            if tensor:
+                set_type(tensor, inferred)
+        propagate_constants(node)
+
+    def _call(self, node: Node, visible: Mapping[str, Tensor], depth: int) -> Subgraph:
+        # A function may use domains that the model itself does not import.
+        imported = {opset.domain: opset.version for f in self.model.functions for opset in f.opset_import}
+        self.model = replace(self.model, opsets={**imported, **self.model.opsets})
+        return self.subgraph(expand_call(node.proto, self.model), visible, (), depth + 1)
+
+
+def _trust_declaration(tensor: Tensor, declared: Inferred) -> None:
+    """Use the file's own annotation for what inference could not tell. It may be stale, so inference comes first."""
+    if tensor.shape is None or tensor.dtype is None:
+        set_type(tensor, declared)

@@ -1,0 +1,112 @@
+"""Work out the dtype, shape and small value of a node's outputs from those of its inputs."""
+
+from __future__ import annotations
+
+import math
+
+from ..errors import InputError
+from .constants import SMALL, Constant
+from .folding import SHAPE_READERS, can_fold, fold
+from .onnx_inference import Inferred, infer_with_onnx
+from .shapes import symbolic_shape
+from .signatures import signature
+from .symbols import Shape, is_static, symbol
+from .view import Node, Tensor
+from .window import GLOBAL_POOLS, POOLS, WINDOWED, window_of
+
+_TWIN_OPSET = 17  # the last at which every reduction takes its axes as an attribute
+_RANDOM = frozenset(
+    {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
+)
+_SHAPE_PRESERVING = frozenset(
+    {"MeanVarianceNormalization", "GroupNormalization", "LayerNormalization", "SimplifiedLayerNormalization"}
+)
+
+
+def set_type(tensor: Tensor, inferred: Inferred) -> None:
+    """Fill in what is still unknown about the tensor."""
+    tensor.dtype = tensor.dtype or inferred.dtype
+    if tensor.container is None:
+        tensor.container = inferred.container
+    if tensor.shape is None and inferred.shape is not None:
+        sizes = enumerate(inferred.shape)
+        tensor.shape = tuple(symbol(f"{tensor.name}[{axis}]") if size is None else size for axis, size in sizes)
+
+
+def set_stored(tensor: Tensor, constant: Constant) -> None:
+    tensor.stored, tensor.dtype, tensor.shape = constant, constant.dtype, constant.shape
+    tensor.value = None if constant.dtype == "string" else constant.small_value()
+    tensor.constant = tensor.foldable = True
+
+
+def output_types(node: Node) -> list[Inferred]:
+    """May be shorter than the node's outputs. Raises if the node is not valid."""
+    window = window_of(node) if node.kind in WINDOWED else None
+    if node.twin and node.domain:
+        types = _twin_types(node, shaped=window is None)
+    elif node.kind in _SHAPE_PRESERVING and len(node.outputs) == 1:
+        return [Inferred(node.x.dtype, node.x.shape)]
+    elif node.signature.schema and all(t.dtype or t.container is not None for t in node.inputs if t):
+        types = infer_with_onnx(node.signature, node.proto.attribute, node.inputs, node.outputs)
+    else:
+        return []
+    if window:
+        shape = _windowed_shape(node, window.output)
+        return [inferred._replace(shape=shape) for inferred in types]
+    if not is_static(types[0].shape) and (formula := symbolic_shape(node)) is not None:
+        known = types[0].shape or [None] * len(formula)
+        sizes = [size if isinstance(size, int) else ours for size, ours in zip(known, formula, strict=True)]
+        types[0] = types[0]._replace(shape=sizes)
+    return types
+
+
+def propagate_constants(node: Node) -> None:
+    reads, writes = node.reads, node.writes
+    if node.kind in SHAPE_READERS:
+        if node.x.shape is None:
+            return
+        foldable = is_static(node.x.shape)
+    else:
+        foldable = node.kind not in _RANDOM and all(tensor.foldable for tensor in reads)
+    constant = foldable and all(tensor.constant for tensor in reads)
+    values = None
+    has_values = node.kind in SHAPE_READERS or all(tensor.value is not None for tensor in reads)
+    if has_values and can_fold(node) and all(t.dtype and math.prod(t.shape) <= SMALL for t in writes):  # type: ignore[arg-type]
+        values = fold(node, lambda tensor: tensor.value)
+    for position, tensor in enumerate(writes):
+        tensor.value = values[position] if values else None
+        tensor.constant, tensor.foldable = constant, foldable or tensor.numbers is not None
+
+
+def _twin_types(node: Node, shaped: bool) -> list[Inferred]:
+    assert node.twin
+    source = node.input(node.twin.dtype_input)
+    dtype = source.dtype if source else node.twin.dtype
+    if not shaped or node.kind == "Identity":
+        return [Inferred(dtype, node.x.shape)]
+    if node.kind == "Where":
+        return [Inferred(dtype)]
+    twin = signature(node.kind, "", _TWIN_OPSET)
+    shared = [
+        attribute for attribute in node.proto.attribute if twin.schema and attribute.name in twin.schema.attributes
+    ]
+    return [Inferred(dtype, infer_with_onnx(twin, shared, node.operands, [node.y], "float32")[0].shape)]
+
+
+def _windowed_shape(node: Node, spatial: Shape) -> Shape:
+    assert node.x.shape
+    last = node.attributes.get("channels_last")
+    batch, channels = node.x.shape[0], node.x.shape[-1 if last else 1]
+    if node.kind not in POOLS | GLOBAL_POOLS:
+        weights, group = node.operands[1].shape, node.argument("group", 1)
+        if group < 1:
+            raise InputError(f"group must be at least 1, got {group}")
+        if weights is None:
+            return batch, symbol(f"{node.y.name}[1]"), *spatial
+        taken, made = (
+            (weights[0], weights[1] * group) if node.kind == "ConvTranspose" else (weights[1] * group, weights[0])
+        )
+        if is_static((channels, taken)) and channels != taken:
+            raise InputError(f"the weights take {taken} channels, but the input has {channels}")
+        channels = made
+    return (batch, *spatial, channels) if last else (batch, channels, *spatial)

@@ -1,0 +1,84 @@
+"""A model held as references to its parts, so that an edited copy costs no weights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import onnx
+from google.protobuf.message import Message
+from onnx import helper
+
+from .constants import SMALL, Constant, ExternalData
+
+_GRAPH_PARTS = {"node", "initializer", "sparse_initializer", "input", "output", "value_info"}
+
+
+def standard_domain(domain: str) -> str:
+    return "" if domain == "ai.onnx" else domain
+
+
+def subgraphs(node: onnx.NodeProto) -> Iterator[onnx.GraphProto]:
+    for attribute in node.attribute:
+        if attribute.type == onnx.AttributeProto.GRAPH:
+            yield attribute.g
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The parts of one graph: the model's own, or a branch or loop body."""
+
+    nodes: Sequence[onnx.NodeProto]
+    constants: Mapping[str, Constant]
+    inputs: Sequence[onnx.ValueInfoProto]
+    outputs: Sequence[onnx.ValueInfoProto]
+    value_info: Sequence[onnx.ValueInfoProto]
+
+    @classmethod
+    def of(cls, graph: onnx.GraphProto, external: ExternalData) -> Body:
+        constants = {tensor.name: Constant.stored(tensor, external) for tensor in graph.initializer}
+        constants |= {tensor.values.name: Constant.sparse(tensor, external) for tensor in graph.sparse_initializer}
+        return cls(list(graph.node), constants, list(graph.input), list(graph.output), list(graph.value_info))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    body: Body
+    opsets: Mapping[str, int]
+    functions: Sequence[onnx.FunctionProto]
+    header: onnx.ModelProto  # names, metadata and whatever else no rewrite touches
+    external: ExternalData
+
+    @classmethod
+    def of(cls, proto: onnx.ModelProto, external: ExternalData) -> Model:
+        header = onnx.ModelProto(**_fields(proto, without={"graph", "opset_import", "functions"}))
+        header.graph.CopyFrom(onnx.GraphProto(**_fields(proto.graph, without=_GRAPH_PARTS)))
+        opsets = {standard_domain(opset.domain): opset.version for opset in proto.opset_import}
+        return cls(Body.of(proto.graph, external), opsets, list(proto.functions), header, external)
+
+    def skeleton(self) -> onnx.ModelProto:
+        """The model as a proto whose large initializers are stubs without data."""
+        proto = onnx.ModelProto()
+        proto.CopyFrom(self.header)
+        proto.opset_import.extend(helper.make_opsetid(*opset) for opset in self.opsets.items())
+        proto.functions.extend(self.functions)
+        proto.graph.node.extend(self.body.nodes)
+        proto.graph.input.extend(self.body.inputs)
+        proto.graph.output.extend(self.body.outputs)
+        proto.graph.value_info.extend(self.body.value_info)
+        for name, constant in self.body.constants.items():
+            in_place = constant.size <= SMALL and constant.small_value() is not None
+            proto.graph.initializer.append(constant.to_proto(name) if in_place else constant.to_stub(name))
+        return proto
+
+    def from_skeleton(self, proto: onnx.ModelProto) -> Model:
+        """Take back a skeleton that one of onnx's own passes has changed."""
+        changed = Model.of(proto, self.external)
+        body = changed.body
+        constants = {name: self.body.constants.get(name, constant) for name, constant in body.constants.items()}
+        body = Body(body.nodes, constants, body.inputs, body.outputs, body.value_info)
+        return Model(body, changed.opsets, changed.functions, self.header, self.external)
+
+
+def _fields(message: Message, without: set[str]) -> dict[str, object]:
+    return {field.name: value for field, value in message.ListFields() if field.name not in without}  # type: ignore[return-value,unused-ignore]

@@ -1,0 +1,165 @@
+"""Output shapes that onnx's own inference loses when a size is symbolic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import zip_longest
+
+from .symbols import Dim, Shape, Sym, larger, product, smaller
+from .view import Node
+
+Partial = Sequence[Dim | None]  # None: a size that only the run can tell
+_OPEN_ENDED = 10**7  # exporters write "to the end" as this or more
+_BROADCASTING = (
+    *("Add", "Sub", "Mul", "Div", "Pow", "Mod", "Min", "Max", "Sum", "Mean", "Where", "And", "Or", "Xor"),
+    *("Equal", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"),
+)
+
+
+def symbolic_shape(node: Node) -> Partial | None:
+    """The shape of the node's first output, where a formula is known for it."""
+    if node.kind in _FROM_ARGUMENTS:
+        return _FROM_ARGUMENTS[node.kind](node)
+    if node.kind in _FROM_INPUT and node.x.shape is not None:
+        return _FROM_INPUT[node.kind](node, node.x.shape)
+    return None
+
+
+def slice_bounds(node: Node) -> list[tuple[int, Dim, Dim, int]] | None:
+    """(axis, start, end, step) for each sliced axis; None where one of them is known only at run time."""
+    starts, ends = node.argument("starts"), node.argument("ends")
+    if starts is None or ends is None:
+        return None
+    axes, steps = node.argument("axes", range(len(starts))), node.argument("steps", [1] * len(starts))
+    return None if axes is None or steps is None else list(zip(axes, starts, ends, steps, strict=True))
+
+
+def _broadcast_dim(first: Dim, second: Dim) -> Dim:
+    if first == 1 or second == 1:
+        return first * second
+    return first if isinstance(first, int) else second if isinstance(second, int) else larger(first, second)
+
+
+def _broadcast(shapes: Sequence[Sequence[Dim]]) -> Shape:
+    columns = zip_longest(*map(reversed, shapes), fillvalue=1)
+    return tuple(reduce(_broadcast_dim, column) for column in columns)[::-1]
+
+
+def _elementwise(node: Node) -> Partial | None:
+    shapes = [tensor.shape for tensor in node.operands if tensor.shape is not None]
+    return _broadcast(shapes) if len(shapes) == len(node.operands) else None
+
+
+def _reshape(node: Node) -> Partial | None:
+    target, source = node.argument("shape"), node.x.shape
+    if target is None:
+        return None
+    copies = not node.argument("allowzero")
+    sizes = [(source[axis] if source else None) if size == 0 and copies else size for axis, size in enumerate(target)]
+    if -1 in sizes:
+        others = [size for size in sizes if size != -1]
+        rest = None if source is None or None in others or 0 in others else product(source) // product(others)
+        sizes[sizes.index(-1)] = rest
+    return sizes
+
+
+def _range(node: Node) -> Partial | None:
+    start, limit, delta = (node.argument(name) for name in ("start", "limit", "delta"))
+    if isinstance(start, Dim) and isinstance(limit, Dim) and isinstance(delta, int) and delta > 0:
+        return [(limit - start + delta - 1) // delta]
+    return None
+
+
+def _flatten(node: Node, shape: Shape) -> Partial:
+    axis = node.argument("axis")
+    return product(shape[:axis]), product(shape[axis:])
+
+
+def _concat(node: Node, shape: Shape) -> Partial:
+    axis = node.argument("axis") % len(shape)
+    parts = [tensor.shape[axis] for tensor in node.operands if tensor.shape]
+    return *shape[:axis], sum(parts) if len(parts) == len(node.operands) else None, *shape[axis + 1 :]
+
+
+def _slice(node: Node, shape: Shape) -> Partial | None:
+    sizes: list[Dim | None] = list(shape)
+    bounds = slice_bounds(node)
+    if bounds is None:
+        for axis in node.argument("axes") or range(len(shape)):
+            sizes[axis] = None
+    for axis, start, end, step in bounds or ():
+        size = shape[axis]
+        if isinstance(size, int) and isinstance(start, int) and isinstance(end, int):
+            sizes[axis] = len(range(size)[start:end:step])
+        elif step > 0:
+            sizes[axis] = (_position(end, size, start) - _position(start, size, start) + step - 1) // step
+        else:
+            whole = start == -1 and isinstance(end, int) and end <= -_OPEN_ENDED
+            sizes[axis] = (size - step - 1) // -step if whole else None
+    return sizes
+
+
+def _position(bound: Dim, size: Dim, start: Dim) -> Dim:
+    """Where a bound lands. The element at a constant start is taken to exist: slices are rarely meant to be empty."""
+    if isinstance(bound, Sym):
+        return smaller(bound, size)
+    if abs(bound) >= _OPEN_ENDED:
+        return size if bound > 0 else 0
+    if bound < 0:
+        return size + bound
+    return bound if isinstance(size, Sym) and bound in (start, start + 1) else smaller(bound, size)
+
+
+def _pad(node: Node, shape: Shape) -> Partial | None:
+    pads, axes = node.argument("pads"), node.argument("axes", range(len(shape)))
+    if pads is None or axes is None:
+        return [None] * len(shape)
+    sizes = list(shape)
+    for axis, begin, end in zip(axes, pads, pads[len(axes) :], strict=False):
+        sizes[axis] += begin + end
+    return sizes
+
+
+def _resize(node: Node, shape: Shape) -> Partial | None:
+    sizes: list[Dim | None] = list(shape)
+    axes, targets, scales = node.argument("axes", range(len(shape))), node.argument("sizes"), node.argument("scales")
+    stretches = node.argument("keep_aspect_ratio_policy", "stretch") == "stretch"
+    for position, axis in enumerate(axes):
+        if targets and stretches:
+            sizes[axis] = targets[position]
+        elif scales:
+            ratio = Fraction(scales[position]).limit_denominator(10_000)
+            sizes[axis] = shape[axis] * ratio.numerator // ratio.denominator
+        else:
+            sizes[axis] = None
+    return sizes
+
+
+def _expand(node: Node, shape: Shape) -> Partial | None:
+    target = node.argument("shape")
+    return None if target is None else _broadcast([shape, target])
+
+
+def _tile(node: Node, shape: Shape) -> Partial | None:
+    repeats = node.argument("repeats")
+    return None if repeats is None else [size * count for size, count in zip(shape, repeats, strict=True)]
+
+
+_FROM_ARGUMENTS: dict[str, Callable[[Node], Partial | None]] = {
+    **dict.fromkeys(_BROADCASTING, _elementwise),
+    "ConstantOfShape": lambda node: node.argument("input"),
+    "Range": _range,
+    "Reshape": _reshape,
+}
+_FROM_INPUT: dict[str, Callable[[Node, Shape], Partial | None]] = {
+    "Concat": _concat,
+    "Expand": _expand,
+    "Flatten": _flatten,
+    "Pad": _pad,
+    "Resize": _resize,
+    "Slice": _slice,
+    "Tile": _tile,
+    "Upsample": _resize,
+}

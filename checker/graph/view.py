@@ -1,0 +1,144 @@
+"""The one graph type: a read-only view over a model's protos, with producers and consumers indexed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import onnx
+
+from .constants import Constant
+from .model import Model, standard_domain
+from .signatures import attribute_value, signature
+from .symbols import Shape
+from .twins import TWINS
+
+
+class Tensor:
+    dtype: str | None = None
+    shape: Shape | None = None
+    value: np.ndarray | None = None  # small values only; an object array holds symbolic sizes
+    container: onnx.TypeProto | None = None  # set for a sequence, map or optional
+    stored: Constant | None = None  # an initializer, or the value of a Constant node
+    constant = False  # stored, or computed from stored tensors alone
+    foldable = False  # constant, or computed from constants and static shapes
+    producer: Node | None = None
+    is_input = False
+    is_output = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.consumers: list[Node] = []  # once per use; a use inside a subgraph counts for its If, Loop or Scan
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.dtype}{list(self.shape) if self.shape is not None else '[...]'}"
+
+    @property
+    def rank(self) -> int | None:
+        return None if self.shape is None else len(self.shape)
+
+    @property
+    def numbers(self) -> np.ndarray | None:
+        """The value, where it is small and free of symbolic sizes."""
+        return None if self.value is None or self.value.dtype == object else self.value
+
+    @property
+    def sole_consumer(self) -> Node | None:
+        """The only user of the tensor; a graph output counts as a user."""
+        return self.consumers[0] if len(self.consumers) == 1 and not self.is_output else None
+
+
+class Node:
+    index = -1  # position in Graph.all_nodes
+    parent: Node | None = None  # the If, Loop or Scan that holds it
+    bodies: tuple[Subgraph, ...] = ()
+    captures: tuple[Tensor, ...] = ()  # outer tensors that its bodies read
+    function: Subgraph | None = None  # the expanded body, for a call of a local function
+    live = False  # some graph output depends on it
+
+    def __init__(self, proto: onnx.NodeProto, model: Model, inputs: list[Tensor | None], outputs: list[Tensor | None]):
+        self.proto = proto
+        self.op_type = proto.op_type
+        self.domain = standard_domain(proto.domain)
+        self.opset = model.opsets.get(self.domain, 1)
+        self.signature = signature(self.op_type, self.domain, self.opset)
+        self.inputs = inputs  # None where an optional one is left out
+        self.outputs = outputs
+        self.y = next(tensor for tensor in outputs if tensor)
+        self.twin = TWINS.get(self.domain, {}).get(self.op_type)
+
+    def __repr__(self) -> str:
+        return f"{self.op_type} {self.label!r}"
+
+    @property
+    def label(self) -> str:
+        return self.proto.name or self.y.name
+
+    @property
+    def kind(self) -> str:
+        """The standard float op that has this node's geometry; "" for an op that we know nothing about."""
+        if self.function:
+            return ""
+        return self.twin.op_type if self.twin else self.op_type if not self.domain else ""
+
+    @cached_property
+    def operands(self) -> list[Tensor]:
+        """The inputs that are present, without the scales and zero points of a quantized op."""
+        positions = self.twin.operands if self.twin else slice(None)
+        chosen = self.inputs[positions] if isinstance(positions, slice) else map(self.input, positions)
+        return [tensor for tensor in chosen if tensor]
+
+    @property
+    def x(self) -> Tensor:
+        return self.operands[0]
+
+    @property
+    def reads(self) -> list[Tensor]:
+        return [tensor for tensor in (*self.inputs, *self.captures) if tensor]
+
+    @property
+    def writes(self) -> list[Tensor]:
+        return [tensor for tensor in self.outputs if tensor]
+
+    @cached_property
+    def attributes(self) -> dict[str, Any]:
+        """The attributes as written, without defaults."""
+        return {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
+
+    def input(self, which: int | str) -> Tensor | None:
+        """An input by its position, or by its name in the ONNX specification."""
+        position = self.signature.inputs.get(which) if isinstance(which, str) else which
+        return self.inputs[position] if position is not None and position < len(self.inputs) else None
+
+    def has(self, name: str) -> bool:
+        return name in self.attributes or self.input(name) is not None
+
+    def argument(self, name: str, default: Any = None) -> Any:
+        """An attribute or a small known input, whichever this opset uses. None for an input known only at run time."""
+        if name in self.attributes:
+            return self.attributes[name]
+        if tensor := self.input(name):
+            return None if tensor.value is None else tensor.value.tolist()
+        return self.signature.defaults.get(name, default)
+
+
+@dataclass(frozen=True, eq=False)
+class Subgraph:
+    nodes: list[Node]  # in an order in which they can run
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    tensors: dict[str, Tensor]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph(Subgraph):
+    model: Model
+    all_nodes: list[Node]  # those inside If, Loop and Scan too, each before the node that holds it
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every tensor name and node name in use, in any scope."""
+        scopes = [self, *(body for node in self.all_nodes for body in node.bodies)]
+        return frozenset().union(*(scope.tensors for scope in scopes), (node.proto.name for node in self.all_nodes))
