@@ -1,0 +1,149 @@
+"""Read YAML into typed structs, remembering lines so that every complaint can name one."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from .errors import InputError
+
+MAX_BYTES = 2 * 2**20
+MAX_VALUES = 200_000  # counted with aliases expanded
+MAX_DEPTH = 32
+
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(choices), n=1)
+    return f"; did you mean {close[0]!r}?" if close else ""
+
+
+@dataclass
+class Document:
+    path: Path
+    data: Any = None
+    lines: dict[Keys, int] = field(default_factory=dict)
+
+    def error(self, keys: Keys, cause: str) -> InputError:
+        while keys and keys not in self.lines:
+            keys = keys[:-1]
+        return InputError(f"{self.path}:{self.lines[keys]}: {cause}" if keys in self.lines else f"{self.path}: {cause}")
+
+    def convert(self, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(self.data, kind)
+        except msgspec.ValidationError as error:
+            raise self._explained(str(error), kind) from error
+
+    def _explained(self, complaint: str, kind: type) -> InputError:
+        cause, _, place = complaint.partition(" - at ")
+        keys: Keys = ()
+        for name, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place):
+            if index == "...":  # msgspec does not say which key of a mapping it was
+                break
+            keys += (name or int(index),)
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
+            suggestion = did_you_mean(unknown[1], _field_names(kind))
+            return self.error((*keys, unknown[1]), f"unknown key {unknown[1]!r}{suggestion}")
+        if re.search(r"`str.*got `(float|int)`", cause):
+            cause = "expected text, got a number; put it in quotes, or YAML reads 0.20 as 0.2"
+        name = next((key for key in reversed(keys) if isinstance(key, str)), None)
+        return self.error(keys, f"{name}: {cause}" if name else cause)
+
+
+def read_yaml(path: Path) -> Document:
+    document = Document(path)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise document.error((), f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB; split it")
+        _Reader(document, yaml.CSafeLoader(path.read_bytes())).read()
+    except OSError as error:
+        raise document.error((), f"cannot read the file: {error.strerror}") from error
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from error
+    except yaml.YAMLError as error:
+        raise document.error((), "not readable as text; save the file as UTF-8") from error
+    return document
+
+
+class _Reader:
+    """Builds values from parser events, because yaml.load knows no lines, no limits and no repeated keys."""
+
+    def __init__(self, document: Document, loader: yaml.CSafeLoader) -> None:
+        self.document, self.loader = document, loader
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.count = 0
+
+    def read(self) -> None:
+        for start in self._until(yaml.StreamEndEvent):
+            if isinstance(start, yaml.DocumentStartEvent):
+                if self.document.lines:
+                    raise self._error(start, "a second YAML document starts here; keep one to a file")
+                self.document.data = self._value(self.loader.get_event(), ())
+
+    def _until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := self.loader.get_event(), end):
+            yield event
+
+    def _error(self, event: Any, cause: str) -> InputError:
+        return InputError(f"{self.document.path}:{event.start_mark.line + 1}: {cause}")
+
+    def _value(self, event: Any, keys: Keys) -> Any:
+        self.document.lines.setdefault(keys, event.start_mark.line + 1)
+        before = self.count
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self._error(event, f"the alias *{event.anchor} refers to nothing above it")
+            value, size = self.anchors[event.anchor]
+            self.count += size
+        elif event.tag:
+            raise self._error(event, f"the YAML tag {event.tag} is not allowed")
+        else:
+            self.count += 1
+            value = self._scalar(event) if isinstance(event, yaml.ScalarEvent) else self._collection(event, keys)
+            if event.anchor:
+                self.anchors[event.anchor] = value, self.count - before
+        if self.count > MAX_VALUES:
+            raise self._error(event, f"more than the limit of {MAX_VALUES:,} values, with aliases expanded")
+        return value
+
+    def _collection(self, event: Any, keys: Keys) -> Any:
+        if len(keys) >= MAX_DEPTH:
+            raise self._error(event, f"nested deeper than the limit of {MAX_DEPTH}")
+        if isinstance(event, yaml.SequenceStartEvent):
+            return [self._value(item, (*keys, i)) for i, item in enumerate(self._until(yaml.SequenceEndEvent))]
+        mapping: dict[str, Any] = {}
+        for key in self._until(yaml.MappingEndEvent):
+            if not isinstance(key, yaml.ScalarEvent):
+                raise self._error(key, "a key must be plain text")
+            if key.value in mapping:
+                raise self._error(key, f"the key {key.value!r} is repeated; YAML would keep only the last")
+            self.document.lines[*keys, key.value] = key.start_mark.line + 1
+            mapping[key.value] = self._value(self.loader.get_event(), (*keys, key.value))
+        return mapping
+
+    def _scalar(self, event: Any) -> Any:
+        text = event.value
+        tag = self.loader.resolve(yaml.ScalarNode, text, event.implicit).rpartition(":")[2]  # type: ignore[no-untyped-call]
+        if tag == "bool" and text.lower() not in ("true", "false"):
+            raise self._error(event, f"YAML reads {text!r} as a boolean; write true or false, or put it in quotes")
+        if tag == "bool":
+            return text.lower() == "true"
+        if tag in ("int", "float") and re.fullmatch(r"[-+]?\d{0,30}\.?\d{1,30}(e[-+]\d+)?", text):
+            return int(text) if tag == "int" else float(text)
+        return None if tag == "null" else text
+
+
+def _field_names(kind: type) -> set[str]:
+    definitions = msgspec.json.schema(kind).get("$defs", {}).values()
+    return {name for definition in definitions for name in definition.get("properties", ())}

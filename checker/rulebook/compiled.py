@@ -1,0 +1,92 @@
+"""The entries of rule files with their expressions compiled and their op sets expanded."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from . import schema
+from .conditions import Expression
+from .messages import Requirement, Template
+from .values import Record, Truth
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    ops: frozenset[str] | None
+    versions: str
+    when: Expression | None
+
+    def holds(self, facts: Record) -> Truth:
+        return self.when is None or self.when.holds(facts)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    scope: Scope
+    value: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    scope: Scope
+    shared: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    member: Expression
+    through: Expression
+    value: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    name: str
+    when: Expression | None = None
+    count: Expression | None = None
+    main: bool = False
+    fused_with: Expression | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    scope: Scope
+    steps: list[Step]  # none for an op that is folded away
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    scope: Scope
+    name: str
+    priority: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    scope: Scope
+    spec: schema.Rule
+    effect: schema.Effect
+    require: Expression | None
+    message: Template | Requirement
+    rewrites: list[str]
+    owner: str  # the target whose folder holds it
+    location: str
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+
+@dataclass
+class Knowledge:
+    """All that a target's files say. In each list the entries of an extending target come first, and so win."""
+
+    define: dict[str, list[Case]] = field(default_factory=dict)
+    flows: dict[str, list[Case]] = field(default_factory=dict)
+    flow_starts: dict[str, Expression] = field(default_factory=dict)
+    chains: dict[str, list[Link]] = field(default_factory=dict)
+    regions: dict[str, Region] = field(default_factory=dict)
+    support: list[Support] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    trailing: Expression | None = None

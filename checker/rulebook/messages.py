@@ -1,0 +1,85 @@
+"""Word a failed condition as "needs X, got Y", so that no limit is typed twice."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .conditions import Expression, Names
+from .functions import FUNCTIONS
+from .values import Record, show
+from .vocabulary import LOOKUPS
+
+_OPERANDS = {"x": "input", "w": "weight", "y": "output", "bias": "bias"}
+
+
+class Template:
+    """A message with {expression} holes."""
+
+    def __init__(self, text: str, names: Names) -> None:
+        parts = re.split(r"\{([^{}]+)\}", " ".join(text.split()))
+        self.parts = [Expression(part, names) if position % 2 else part for position, part in enumerate(parts)]
+
+    def __call__(self, facts: Record, **variables: Any) -> str:
+        return "".join(part if isinstance(part, str) else show(part(facts, **variables)) for part in self.parts)
+
+
+class Requirement:
+    """The derived message of one `require` condition."""
+
+    def __init__(self, condition: Expression) -> None:
+        self.condition = condition
+        self._subjects: list[Expression] | None = None
+
+    @property
+    def needs(self) -> str:
+        match self.condition.tree:
+            case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]) if _is_literal(right):
+                return f"{_worded(left)} {show(ast.literal_eval(right))}"
+            case ast.Compare(left=left, ops=[ast.In()], comparators=[ast.List() as right]) if _is_literal(right):
+                choices = list(map(show, ast.literal_eval(right)))
+                return f"{_worded(left)} {' or '.join(filter(None, [', '.join(choices[:-1]), *choices[-1:]]))}"
+        return _worded(self.condition.tree)
+
+    def __call__(self, facts: Record, **variables: Any) -> str:
+        tree, names = self.condition.tree, self.condition.names
+        simple = isinstance(tree, ast.Compare) and all(map(_is_literal, tree.comparators))
+        if self._subjects is None:
+            trees = [tree.left] if simple and isinstance(tree, ast.Compare) else _subjects(tree, set(names.constants))
+            self._subjects = list({ast.dump(part): Expression(part, names) for part in trees}.values())
+        values = [(subject, subject(facts, **variables)) for subject in self._subjects]
+        got = [
+            show(value) if simple else f"{_worded(subject.tree)} = {show(value)}"
+            for subject, value in values
+            if not isinstance(value, bool)
+        ]
+        return f"needs {self.needs}" + (f", got {', '.join(got)}" if got else "")
+
+
+def _is_literal(tree: ast.expr) -> bool:
+    if isinstance(tree, ast.List):
+        return all(map(_is_literal, tree.elts))
+    if isinstance(tree, ast.UnaryOp) and isinstance(tree.op, ast.USub):
+        return isinstance(tree.operand, ast.Constant) and type(tree.operand.value) in (int, float)
+    return isinstance(tree, ast.Constant)
+
+
+def _worded(tree: ast.expr) -> str:
+    text = ast.unparse(tree).replace("options.", "")
+    return re.sub(r"(?<![\w.])(x|w|y|bias)\.", lambda match: _OPERANDS[match[1]] + " ", text)
+
+
+def _subjects(tree: ast.AST, hidden: set[str]) -> Iterator[ast.expr]:
+    """The largest paths such as `x.shape[0]` that use no loop variable."""
+    if isinstance(tree, ast.GeneratorExp | ast.ListComp):
+        hidden = hidden | {n.id for n in ast.walk(tree.generators[0].target) if isinstance(n, ast.Name)}
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    lookup = isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id in LOOKUPS
+    if isinstance(tree, ast.expr) and (lookup or isinstance(tree, ast.Name | ast.Attribute | ast.Subscript)):
+        if not used & hidden and not (isinstance(tree, ast.Name) and tree.id in FUNCTIONS):
+            yield tree
+            return
+    for child in tree.args if isinstance(tree, ast.Call) else ast.iter_child_nodes(tree):
+        yield from _subjects(child, hidden)

@@ -1,0 +1,134 @@
+"""The rule file format, version 1. docs/rules.md describes each key."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct, field
+
+FORMAT = 1
+
+Source: TypeAlias = str | bool | int | float  # an expression; YAML may already have read a literal
+Effect: TypeAlias = Literal["fallback", "rejected", "miscompiled", "unknown", "note"]
+Text: TypeAlias = Annotated[str, Meta(min_length=1)]
+
+
+class Strict(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Scoped(Strict, kw_only=True):
+    ops: list[str] | None = None
+    versions: str = ""
+    when: Source | None = None
+
+
+class Case(Scoped, kw_only=True):
+    value: Source
+
+
+class Flow(Strict, kw_only=True):
+    start: Source = False
+    cases: list[Case] = []
+
+
+class Link(Scoped, kw_only=True):
+    shared: bool = False
+
+
+class Region(Strict, kw_only=True):
+    member: Source
+    through: Source = True
+    value: Source
+
+
+class Step(Strict, kw_only=True):
+    name: str
+    when: Source | None = None
+    count: Source = 1
+    main: bool = False
+    fused_with: Source | None = None
+
+
+class Support(Scoped, kw_only=True):
+    placement: Literal["folded"] | None = None
+    steps: list[Step | str] = []
+
+
+class Kernel(Scoped, kw_only=True):
+    name: str
+    priority: Source = 10
+
+
+class Example(Strict, kw_only=True):
+    graph: str
+    target: str | None = None
+    opset: int | None = None
+    options: dict[str, str] = {}
+
+
+class Examples(Strict, kw_only=True):
+    passing: list[Example | str] = field(name="pass", default=[])
+    failing: list[Example | str] = field(name="fail", default=[])
+    target: str | None = None
+    opset: int | None = None
+    options: dict[str, str] = {}
+
+
+class Rule(Scoped, kw_only=True):
+    id: Annotated[str, Meta(pattern=r"^[\w.+-]+/[\w.+-]+$")]
+    scope: Literal["node", "partition", "model"] = "node"
+    steps: list[str] | None = None
+    require: Source | None = None
+    otherwise: Effect | None = None
+    then: Effect | None = None
+    keep_placement: bool = False
+    message: str | None = None
+    why: Text
+    advice: str | None = None
+    rewrite: str | list[str] = []
+    automatic: bool = False  # the backend makes that rewrite by itself
+    source: str | None = None
+    evidence: Literal["run", "source"] = "run"
+    examples: Examples = field(default_factory=Examples)
+
+
+class RuleFile(Strict, kw_only=True):
+    format: int = FORMAT
+    sets: dict[str, list[str]] = {}
+    define: dict[str, Source | list[Case]] = {}
+    flows: dict[str, Flow] = {}
+    chains: dict[str, Annotated[list[Link], Meta(min_length=1)]] = {}
+    regions: dict[str, Region] = {}
+    support: list[Support] = []
+    kernels: list[Kernel] = []
+    rules: list[Rule] = []
+
+
+class Option(Strict, kw_only=True):
+    values: Annotated[list[str], Meta(min_length=1)]  # the default first
+    many: bool = False
+    help: str = ""
+
+
+class Partitioning(Strict, kw_only=True):
+    strategy: Literal["per-step", "merged"]
+    trailing: Source = False
+
+
+class TargetFile(RuleFile, kw_only=True):
+    """A setting that is left out comes from the extended target."""
+
+    target: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_.+-]*$")]
+    title: str | None = None
+    extends: str | None = None
+    abstract: bool = False
+    versions: Annotated[list[str], Meta(min_length=1)] | None = None  # the default last
+    compared: list[str] | None = None
+    read: list[str] | None = None
+    outside: dict[str, str] | None = None
+    caveat: str | None = None
+    ignore_domains: bool | None = None
+    partitioning: Partitioning | None = None
+    options: dict[str, Option] = {}
+    disable: list[str] = []

@@ -1,0 +1,35 @@
+format: 1
+target: general
+title: What holds for every target
+abstract: true
+
+sets:
+  reshaping: [Reshape, Flatten, Squeeze, Unsqueeze, Identity, Dropout]
+
+define:
+  # The report points out partitions in which no node does.
+  does_work: op not in reshaping
+
+rules:
+  - id: general/no-rule
+    require: listed
+    otherwise: unknown
+    message: no rule covers {op}{' of ' if domain else ''}{domain} in this form
+    why: The target may well support this op, but its rules say nothing about it.
+    source: docs/rules.md
+    examples:
+      target: tosa
+      pass: ['(float[4] x) => (y) { y = Relu(x) }']
+      fail: ['<ir_version: 10, opset_import: ["": 20, "acme": 1]> g (float[4] x) => (float[4] y) { y = acme.Frob(x) }']
+
+  - id: general/new-opset
+    scope: model
+    require: model.opset <= 29
+    otherwise: unknown
+    message: the model has opset {model.opset}, which is newer than the rules know
+    why: An op may have changed its meaning, or gained an attribute, in an opset that came after these rules.
+    advice: Export the model with an older opset.
+    source: https://github.com/onnx/onnx/blob/main/docs/Changelog.md
+    examples:
+      pass: ['(float[4] x) => (y) { y = Relu(x) }']
+      fail: [{opset: 99, graph: '(float[4] x) => (y) { y = Relu(x) }'}]
