@@ -1,0 +1,151 @@
+"""The facts that rule files define: named values, flows along the graph, chains and regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from ..graph import Graph, Node
+from ..rulebook import Setup
+from ..rulebook.compiled import Case, Kernel, Link, Region, Rule, Support
+from ..rulebook.values import Record, Unknown
+from ..rulebook.versions import in_range
+from .facts import Facts, NodeFact, NodeFacts, TensorFact, TensorFacts
+
+Entry = TypeVar("Entry", Case, Kernel, Link, Rule, Support)
+
+
+class Options(Record):
+    """Holds only the options that some rule has read, which are the only ones that can change the result."""
+
+    __slots__ = ("setup",)
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    def __missing__(self, name: str) -> Any:
+        text = self.setup.options[name]
+        value = self[name] = text.split(",") if self.setup.target.settings.options[name].many else text
+        return value
+
+
+class TargetFacts(Facts):
+    """A graph as one target's rules see it."""
+
+    def __init__(self, graph: Graph, setup: Setup) -> None:
+        super().__init__(graph)
+        self.setup = setup
+        self.options = Options(setup)
+        self.keys = [self._key(node) for node in graph.all_nodes]
+        knowledge = setup.target.knowledge
+        self.model_names |= {"options", *knowledge.define}
+        self.node_table["options"] = lambda facts: self.options
+        self.node_table |= {name: self._definition(name, cases) for name, cases in knowledge.define.items()}
+        self.node_table |= {name: self._chain(name, links) for name, links in knowledge.chains.items()}
+        self.node_table |= {name: self._region(name, region) for name, region in knowledge.regions.items()}
+        self.tensor_table |= {name: self._flow(name, cases) for name, cases in knowledge.flows.items()}
+
+    def entries(self, table: str, entries: Sequence[Entry], facts: Record) -> list[Entry]:
+        """Those that concern this node's op, in this version."""
+        key = self.keys[facts.node.index] if isinstance(facts, NodeFacts) else None
+        return self.setup.target.select(table, entries, self.setup.version, key)
+
+    def _key(self, node: Node) -> str:
+        if self.setup.target.settings.ignore_domains or not (node.domain or node.function):
+            return node.op_type
+        return f"{node.domain or 'function'}.{node.op_type}"
+
+    def _first_case(self, table: str, cases: list[Case], facts: Record, **variables: Any) -> Case | Unknown | None:
+        for case in self.entries(table, cases, facts):
+            applies = case.scope.when is None or case.scope.when.holds(facts, **variables)
+            if applies:
+                return Unknown(applies.reason) if isinstance(applies, Unknown) else case
+        return None
+
+    def _definition(self, name: str, cases: list[Case]) -> NodeFact:
+        table = f"define {name}"
+
+        def fact(facts: NodeFacts) -> Any:
+            case = self._first_case(table, cases, facts)
+            return case.value(facts) if isinstance(case, Case) else case
+
+        return fact
+
+    def _flow(self, name: str, cases: list[Case]) -> TensorFact:
+        table, start = f"flow {name}", self.setup.target.knowledge.flow_starts[name]
+        swept, sweeping = 0, False
+
+        def fact(tensor: TensorFacts) -> Any:
+            nonlocal swept, sweeping
+            producer = self.of_node(tensor.tensor.producer)
+            if producer is None:
+                return start(self.model, tensor=tensor)
+            if not sweeping:  # earlier tensors first, so that no recursion runs the length of the graph
+                sweeping = True
+                for earlier in self.nodes[swept : producer.node.index]:
+                    for output in earlier["outputs"]:
+                        _ = output[name]
+                swept, sweeping = max(swept, producer.node.index), False
+            case = self._first_case(table, cases, producer, tensor=tensor)
+            return (
+                case.value(producer, tensor=tensor)
+                if isinstance(case, Case)
+                else case or start(producer, tensor=tensor)
+            )
+
+        return fact
+
+    def _chain(self, name: str, links: list[Link]) -> NodeFact:
+        def matches(position: int, facts: NodeFacts) -> Iterator[list[NodeFacts]]:
+            link = links[position]
+            key = self.keys[facts.node.index]
+            if (link.scope.ops is not None and key not in link.scope.ops) or link.scope.holds(facts) is not True:
+                return
+            if not in_range(self.setup.version, link.scope.versions):
+                return
+            if position == len(links) - 1:
+                yield [facts]
+                return
+            for user in facts["y"]["consumers"] if link.shared or facts["y"]["sole_consumer"] else ():
+                yield from ([facts, *rest] for rest in matches(position + 1, user))
+
+        found: dict[NodeFacts, list[NodeFacts]] = {}
+        searched = False
+
+        def fact(facts: NodeFacts) -> Any:
+            nonlocal searched
+            if not searched:
+                searched = True
+                for head in self.nodes:
+                    chain = next(matches(0, head), [])
+                    found.update((member, chain) for member in chain if member not in found)
+            return found.get(facts, [])
+
+        return fact
+
+    def _region(self, name: str, region: Region) -> NodeFact:
+        def fact(facts: NodeFacts) -> Any:
+            if region.member.holds(facts) is not True:
+                return None
+            members, pending = {facts}, [facts]
+            while pending:
+                for neighbour in _neighbours(pending.pop(), region):
+                    if neighbour not in members and region.member.holds(neighbour) is True:
+                        members.add(neighbour)
+                        pending.append(neighbour)
+            nodes = sorted(members, key=lambda member: member.node.index)
+            value = region.value(nodes[0], nodes=nodes)
+            for member in nodes:
+                member[name] = value
+            return value
+
+        return fact
+
+
+def _neighbours(facts: NodeFacts, region: Region) -> Iterator[NodeFacts]:
+    for tensor in filter(None, facts["inputs"]):
+        if tensor["producer"] and region.through.holds(tensor["producer"], tensor=tensor) is True:
+            yield tensor["producer"]
+    for tensor in facts["outputs"]:
+        if region.through.holds(facts, tensor=tensor) is True:
+            yield from tensor["consumers"]

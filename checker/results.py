@@ -1,0 +1,164 @@
+"""What check finds, field for field as the JSON report has it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from .verify.result import Verification
+
+Outcome = Literal["ok", "rejected", "miscompiled", "unknown"]
+Placement = Literal["offload", "partial", "fallback", "supported", "unsupported", "folded", "unknown"]
+Severity = Literal["error", "warning", "info"]
+Effect = Literal["rejected", "miscompiled", "fallback", "unknown", "note"]
+
+
+class TensorInfo(Struct, kw_only=True):
+    name: str
+    dtype: str | None
+    shape: list[int | str] | None
+    bytes: int | None  # None where the shape is not static
+    constant: bool = False
+
+
+class Implementations(Struct, kw_only=True):
+    candidates: list[str]
+    default: str
+
+
+class NodeResult(Struct, kw_only=True):
+    """A node is identified by its first output, because names may be empty or repeated."""
+
+    output: str
+    name: str
+    op_type: str
+    placement: Placement
+    macs: int = 0
+    partitions: list[int] = []  # positions in partition_details
+    implementations: Implementations | UnsetType = UNSET
+
+
+class Finding(Struct, kw_only=True):
+    """One rule at one node. The node's fields are null for a finding about the whole model."""
+
+    rule: str
+    severity: Severity
+    output: str | None
+    message: str
+    rewrite: str | None
+    effect: Effect
+    name: str | None = None
+    op_type: str | None = None
+
+
+class Cause(Struct, kw_only=True):
+    """The findings of one rule that have one effect."""
+
+    rule: str
+    severity: Severity
+    effect: Effect
+    op_types: dict[str, int]  # how many nodes of each type; empty for the whole model
+    macs_percent: float  # the share of all MACs that this cause affects
+    message: str  # that of the costliest node
+    node: str | None  # its name, or else its first output
+    why: str
+    advice: str | None = None
+    source: str | None = None
+    rewrites: list[str] = []  # the ids of the rewrites that may mend it
+    supported_since: str | None = None
+
+
+class Partition(Struct, kw_only=True):
+    nodes: list[str]
+    inputs: list[TensorInfo]
+    outputs: list[TensorInfo]
+    does_work: bool  # false if it only reshapes or copies
+    step: str | None = None  # the lowered op, where each is a partition of its own
+    count: int = 1  # above 1 for a step that the compiler repeats
+
+
+class Standing(Struct, kw_only=True):
+    """The figures by which two forms of a model, or two settings of a target, are compared."""
+
+    outcome: Outcome
+    errors: int
+    unknowns: int
+    offloaded_macs_percent: float  # after a rewrite: of the original model's MACs
+    partitions: int
+    offloaded_nodes: int
+    host_nodes: int
+    macs: int
+
+
+class Declined(Struct, kw_only=True):
+    reason: str
+    node: str
+    count: int
+
+
+class RewriteResult(Struct, kw_only=True):
+    """What one rewrite does, or would do, to the nodes that the rules name it for."""
+
+    id: str
+    summary: str
+    status: Literal["helps", "opt-in", "no-gain", "declined", "forced"]
+    nodes: int  # how many places it applies to
+    before: Standing
+    after: Standing | None  # None if it applies nowhere
+    declined: list[Declined] = []
+    verification: Verification | None = None
+
+
+class Alternative(Struct, kw_only=True):
+    """Another option or version of the same target that does better."""
+
+    version: str
+    options: dict[str, str]  # only those that differ
+    standing: Standing
+    offloads: dict[str, int]  # op type to the number of further nodes that offload
+
+
+class TargetResult(Struct, kw_only=True):
+    target: str
+    version: str
+    options: dict[str, str]
+    outcome: Outcome
+    partitions: int
+    offloaded_macs_percent: float  # of the nodes, if the model has no MACs; 0 without an accelerator
+    nodes: list[NodeResult]
+    findings: list[Finding]
+    accelerator: bool
+    basis: Literal["compared", "source", "assumed"]  # how the rules of this version were established
+    caveat: str | None
+    macs: int
+    macs_estimated: bool  # typical sizes stand in for symbolic ones
+    offloaded_nodes: int
+    counted_nodes: int  # those that are not folded away
+    causes: list[Cause]  # errors first, then the costliest
+    partition_details: list[Partition]
+    host_ops: dict[str, int]
+    rewrites: list[RewriteResult] = []
+    alternatives: list[Alternative] = []
+
+
+class FixResult(Struct, kw_only=True):
+    path: str
+    output: str | None  # None if nothing was written
+    before: TargetResult
+    after: TargetResult
+    applied: list[RewriteResult]
+    skipped: list[RewriteResult]
+    verification: Verification | None  # None if no rewrite was applied
+
+
+class GraphNode(Struct, kw_only=True):
+    inputs: list[TensorInfo]
+    outputs: list[TensorInfo]
+
+
+class ModelResult(Struct, kw_only=True):
+    path: str
+    error: str | None
+    targets: list[TargetResult]
+    graph: list[GraphNode] | UnsetType = UNSET  # on request; in the order of each target's nodes
