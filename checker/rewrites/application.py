@@ -1,0 +1,91 @@
+"""Apply one rewrite to a graph, wherever it is wanted."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+
+from ..errors import InputError
+from ..graph import Graph, Model, Node, build_graph
+from ..verify.result import Precision
+from .index import module_name
+from .replacement import Decline, NeedsOpset, Replacement
+from .splice import compatible, splice
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """One change of a graph. Without replacements it changed the model as a whole."""
+
+    before: Graph
+    after: Graph
+    replacements: Sequence[Replacement]
+    precision: Precision
+
+
+@dataclass(eq=False)
+class Application:
+    rewrite: str
+    edits: list[Edit] = field(default_factory=list)  # none if the rewrite declined everywhere
+    declined: list[tuple[str, str]] = field(default_factory=list)  # node and reason
+
+    @property
+    def places(self) -> int:
+        return (len(self.edits[-1].replacements) or 1) if self.edits else 0
+
+
+def apply_rewrite(rewrite_id: str, graph: Graph, outputs: Collection[str] | None = None) -> Application:
+    """At the nodes with these first outputs, or else at every node that the rewrite is for."""
+    module = importlib.import_module(f"{__package__}.catalogue.{module_name(rewrite_id)}")
+    application = Application(rewrite_id)
+    try:
+        while True:
+            try:
+                result = _propose(module, graph, outputs, application)
+                break
+            except NeedsOpset as need:
+                from .opset import raise_opset  # onnx's version converter is slow to import and rarely needed
+
+                raised = build_graph(raise_opset(graph, need.version))
+                application.edits.append(Edit(graph, raised, (), "float"))
+                graph = raised
+        if result:
+            replacements = () if isinstance(result, Model) else result
+            after = build_graph(result if isinstance(result, Model) else splice(graph, result))
+            application.edits.append(Edit(graph, after, replacements, module.PRECISION))
+            return application
+    except (Decline, InputError) as refusal:
+        application.declined.append(("the model", str(refusal)))
+    application.edits.clear()
+    return application
+
+
+def _propose(
+    module: ModuleType, graph: Graph, outputs: Collection[str] | None, application: Application
+) -> Model | list[Replacement]:
+    application.declined.clear()
+    if hasattr(module, "rewrite_graph"):
+        result = module.rewrite_graph(graph)
+        return result if isinstance(result, Model) else compatible(result)
+    replacements = []
+    for node in graph.all_nodes:
+        if (outputs is None or node.y.name in outputs) and node.op_type in module.OPS and node.live:
+            try:
+                _require_plain(node)
+                replacements.append(module.rewrite(node, graph))
+            except NeedsOpset:
+                raise
+            except Decline as refusal:
+                application.declined.append((node.label, str(refusal)))
+    return compatible(replacements)
+
+
+def _require_plain(node: Node) -> None:
+    if node.parent:
+        raise Decline(f"it is inside the body of {node.parent.op_type}, which rewrites do not enter")
+    if node.function or node.domain not in ("", "com.microsoft"):
+        raise Decline(f"it only shares its name with the standard {node.op_type}")
+    if not all(tensor.dtype or tensor.container is not None for tensor in node.reads):
+        raise Decline("the type of an input is unknown")

@@ -1,0 +1,133 @@
+"""Write down a replacement, in whichever form the model's opset wants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper
+
+from ..graph import Constant, Graph, Node, Tensor
+from ..graph.constants import numpy_dtype
+from ..graph.signatures import NEWEST_OPSET, signature
+from .replacement import Decline, NeedsOpset, Replacement
+from .values import constant_of
+
+Value = Tensor | str  # a tensor of the graph, or the name of one that the patch made
+
+
+class Patch:
+    """The last of the removed nodes gives the new tensors their names, and its first output is the result."""
+
+    def __init__(self, graph: Graph, *removed: Node, opset: int = 1) -> None:
+        self.graph, self.removed = graph, removed
+        self.opset = graph.model.opsets.get("", 0)
+        if self.opset < opset:
+            raise NeedsOpset(opset)
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: dict[str, Constant] = {}
+        self._count = 0
+
+    def op(self, op_type: str, /, *inputs: Value | None, **arguments: Any) -> str:
+        """Add a node. An argument becomes an attribute or a constant input, as the opset has it; None is left out."""
+        return self.ops(1, op_type, *inputs, **arguments)[0]
+
+    def ops(self, outputs: int, op_type: str, /, *inputs: Value | None, **arguments: Any) -> list[str]:
+        """As op, for a node with several outputs."""
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        positions = self._input_positions(op_type, arguments)
+        names = [_name(value) for value in inputs]
+        for argument, position in positions.items():
+            value = arguments.pop(argument)
+            names += [""] * (position + 1 - len(names))
+            names[position] = _name(value) if isinstance(value, Tensor | str) else self.constant(value)
+        while names and not names[-1]:
+            names.pop()
+        results = [self._fresh(op_type) for _ in range(outputs)]
+        self.nodes.append(helper.make_node(op_type, names, results, results[0], **arguments))
+        return results
+
+    def like(self, node: Node, /, *inputs: Value | None, **changes: Any) -> str:
+        """Add a node of the same type and attributes, but for the changes; None removes an attribute."""
+        return self.op(node.op_type, *inputs, **{**node.attributes, **changes})
+
+    def constant(self, value: Any, dtype: str | None = None) -> str:
+        """Python integers become int64 and Python floats float32, unless a dtype is given."""
+        if not isinstance(value, Constant):
+            array = np.asarray(value, dtype and numpy_dtype(dtype))
+            untyped = not dtype and not isinstance(value, np.ndarray | np.generic) and array.dtype == np.float64
+            value = Constant.of(array.astype(np.float32 if array.size else np.int64) if untyped else array)
+        name = self._fresh("constant")
+        self.constants[name] = value
+        return name
+
+    def computed(self, shape: Sequence[int], dtype: str, function: Callable[..., Any], /, *sources: Tensor) -> str:
+        """Add a constant made from other constants. `function` gets their values, and only once they are needed."""
+        constants = [constant_of(tensor) for tensor in sources]
+
+        @cache
+        def load() -> np.ndarray:
+            return np.asarray(function(*(c.load() for c in constants))).astype(numpy_dtype(dtype)).reshape(shape)
+
+        return self.constant(Constant(dtype, tuple(shape), load))
+
+    def finish(self, result: Value | Mapping[Tensor, Value]) -> Replacement:
+        """`result` takes the place of the last removed node's first output; a mapping does so for several tensors."""
+        results = result if isinstance(result, Mapping) else {self.removed[-1].y: result}
+        for tensor in (tensor for node in self.removed for tensor in node.writes if tensor not in results):
+            if tensor.is_output or any(user not in self.removed for user in tensor.consumers):
+                raise Decline(f"{tensor.name} is also used elsewhere")
+        made = {name for node in self.nodes for name in node.output} | set(self.constants)
+        renames: dict[str, str] = {}
+        aliases: dict[str, str] = {}
+        for tensor, value in results.items():
+            name = _name(value)
+            if name in made and name not in renames and not (tensor.is_output and name in self.constants):
+                renames[name] = tensor.name
+            elif tensor.is_output or any(tensor in user.captures for user in tensor.consumers):
+                renames[self.op("Identity", name)] = tensor.name  # the name must live on
+            else:
+                aliases[tensor.name] = renames.get(name, name)
+        for node in self.nodes:
+            for names in (node.input, node.output):
+                names[:] = [renames.get(name, name) for name in names]
+        self._keep_identity()
+        constants = {renames.get(name, name): constant for name, constant in self.constants.items()}
+        return Replacement(self.removed, self.nodes, constants, {name: name for name in renames.values()} | aliases)
+
+    def _keep_identity(self) -> None:
+        """A node that has just one successor of its own kind passes on its name, doc string and metadata."""
+        for kind in {node.kind for node in self.removed}:
+            old = [node.proto for node in self.removed if node.kind == kind]
+            new = [proto for proto in self.nodes if proto.op_type == kind]
+            if len(old) == len(new) == 1:
+                new[0].name, new[0].doc_string = old[0].name, old[0].doc_string
+                new[0].metadata_props.extend(old[0].metadata_props)
+
+    def _input_positions(self, op_type: str, arguments: Mapping[str, Any]) -> dict[str, int]:
+        """Which of the arguments are inputs at this opset. Asks for a later one if this one lacks something."""
+        for opset in range(max(self.opset, 1), max(self.opset, NEWEST_OPSET) + 1):
+            known = signature(op_type, "", opset)
+            if (
+                known.schema
+                and not known.schema.deprecated
+                and set(arguments) <= {*known.inputs, *known.schema.attributes}
+            ):
+                if opset > self.opset:
+                    raise NeedsOpset(opset)
+                return {name: known.inputs[name] for name in arguments if name in known.inputs}
+        raise Decline(f"{op_type} takes no {', '.join(sorted(arguments))} at opset {self.opset}")
+
+    def _fresh(self, role: str) -> str:
+        while True:
+            self._count += 1
+            name = f"{self.removed[-1].y.name}/{role}_{self._count}"
+            if name not in self.graph.names:
+                return name
+
+
+def _name(value: Value | None) -> str:
+    return value.name if isinstance(value, Tensor) else value or ""

@@ -1,0 +1,76 @@
+"""Hand a rewrite's edits to the verifier."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..graph import Graph, Model
+from ..verify import Program, Region, compare
+from ..verify.result import Verification
+from .application import Edit
+from .splice import aliases_of, rewired
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How the two sides are run."""
+
+    inputs: Mapping[str, np.ndarray] | None = None
+    seed: int = 0
+    progress: Callable[[int, int], None] | None = None
+
+
+def in_running_order(graph: Graph) -> Model:
+    return replace(graph.model, body=replace(graph.model.body, nodes=[node.proto for node in graph.nodes]))
+
+
+def program(graph: Graph) -> Program:
+    model = in_running_order(graph)
+    return Program(model.skeleton(), lambda name: model.body.constants[name].load(), model.external.folder)
+
+
+def prove(edits: Sequence[Edit], trial: Trial = Trial()) -> Verification:
+    """Compares each edit's regions and outputs, and stops at the first that is not equivalent."""
+    results = []
+    for edit in edits:
+        sides = program(edit.before), program(edit.after)
+        results.append(
+            compare(
+                *sides,
+                regions=_regions(edit),
+                precision=edit.precision,
+                inputs=trial.inputs,
+                seed=trial.seed,
+                progress=trial.progress,
+            )
+        )
+        if results[-1].result != "equivalent":
+            break
+    return combined(results)
+
+
+def combined(results: Sequence[Verification]) -> Verification:
+    worst = max(results, key=lambda result: ("equivalent", "unverified", "different").index(result.result))
+    return Verification(
+        result=worst.result,
+        reason=worst.reason,
+        tensor=worst.tensor,
+        max_error=max(result.max_error for result in results),
+        runs=sum(result.runs for result in results),
+        regions=sum(result.regions for result in results),
+        notes=list(dict.fromkeys(note for result in results for note in result.notes)),
+    )
+
+
+def _regions(edit: Edit) -> list[Region]:
+    aliases, regions = aliases_of(edit.replacements), []
+    for replacement in edit.replacements:
+        outputs = {old: new for old, new in replacement.results.items() if aliases.get(new, new) in edit.after.tensors}
+        reads_a_dropped_tensor = any(rewired(node, aliases) is not node for node in replacement.nodes)
+        if outputs and not reads_a_dropped_tensor:
+            before = [node.proto for node in sorted(replacement.removed, key=lambda node: node.index)]
+            regions.append(Region(before, replacement.nodes, outputs))
+    return regions

@@ -1,0 +1,32 @@
+"""What a rewrite gives back: a replacement, or the reason why it has none."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import onnx
+
+from ..graph import Constant, Node
+
+
+class Decline(Exception):
+    """A precondition does not hold. The message completes "not applied, because ..."."""
+
+
+class NeedsOpset(Decline):
+    """The replacement needs a newer opset. The planner raises the model's and tries again."""
+
+    def __init__(self, version: int) -> None:
+        super().__init__(f"it needs opset {version}")
+        self.version = version
+
+
+@dataclass(frozen=True, eq=False)
+class Replacement:
+    """These nodes out, those nodes and constants in, with the same boundary tensors."""
+
+    removed: Sequence[Node]
+    nodes: Sequence[onnx.NodeProto]
+    constants: Mapping[str, Constant]
+    results: Mapping[str, str]  # boundary tensor to the tensor that now holds its value, mostly itself

@@ -1,0 +1,66 @@
+"""The values of constant tensors of any size, for rewrites that fold them."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from ..errors import InputError
+from ..graph import Constant, Node, Tensor, is_static
+from ..graph.folding import SHAPE_READERS, can_fold, fold
+from .replacement import Decline
+
+MAX_FOLDED_ELEMENTS = 2**26
+
+
+def constant_of(tensor: Tensor) -> Constant:
+    """Reads and computes nothing yet. Declines unless the value can be had without running the model."""
+    if tensor.stored:
+        return tensor.stored
+    if tensor.numbers is not None:
+        return Constant.of(tensor.numbers)
+    nodes = _recipe(tensor)
+    assert tensor.dtype and is_static(tensor.shape)
+    return Constant(tensor.dtype, tensor.shape, cache(lambda: _evaluate(tensor, nodes)))
+
+
+def values_of(tensor: Tensor) -> np.ndarray:
+    """For a precondition that depends on the values. Declines where the weights are out of reach."""
+    try:
+        return constant_of(tensor).load()
+    except InputError as error:
+        raise Decline(str(error)) from error
+
+
+def _recipe(tensor: Tensor) -> list[Node]:
+    nodes: set[Node] = set()
+    pending = [tensor]
+    while pending:
+        current = pending.pop()
+        node = current.producer
+        if current.stored or current.numbers is not None or node in nodes:
+            continue
+        if not node or not current.foldable:
+            raise Decline(f"{tensor.name} is known only at run time")
+        if not can_fold(node):
+            raise Decline(f"{tensor.name} comes from a {node.op_type}, which is not folded")
+        if np.prod(current.shape, dtype=float) > MAX_FOLDED_ELEMENTS:  # type: ignore[arg-type]
+            raise Decline(f"{current.name} has more than the limit of {MAX_FOLDED_ELEMENTS:,} values to fold")
+        nodes.add(node)
+        pending += [] if node.kind in SHAPE_READERS else node.reads
+    return sorted(nodes, key=lambda node: node.index)
+
+
+def _evaluate(tensor: Tensor, nodes: list[Node]) -> np.ndarray:
+    computed: dict[Tensor, np.ndarray] = {}
+
+    def value_of(operand: Tensor) -> np.ndarray | None:
+        return operand.stored.load() if operand.stored else computed.get(operand, operand.value)
+
+    for node in nodes:
+        results = fold(node, value_of)
+        if results is None:
+            raise InputError(f"{node!r} cannot be evaluated on its constant inputs")
+        computed.update(zip(node.writes, results, strict=True))
+    return computed[tensor]

@@ -1,0 +1,84 @@
+"""Every rewrite is held to the same checks: valid output, the same results in onnxruntime, and convergence."""
+
+import numpy as np
+import onnx
+import onnxruntime
+
+from tvm_compat.graph import build_graph, load_model
+from tvm_compat.graph.constants import numpy_dtype
+from tvm_compat.graph.text import DEFAULT_OPSET, parse_model
+from tvm_compat.rewrites.application import apply_rewrite
+from tvm_compat.rewrites.proof import prove
+from tvm_compat.rewrites.writing import to_proto
+
+MOST_ROUNDS = 8
+
+
+def _graph(model, opset):
+    return build_graph(load_model(parse_model(model, opset) if isinstance(model, str) else model))
+
+
+def _run(graph, feeds):
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    return onnxruntime.InferenceSession(to_proto(graph).SerializeToString(), options).run(None, feeds)
+
+
+def _feeds(graph, symbolic_size):
+    generator = np.random.default_rng(0)
+    feeds = {}
+    for tensor in graph.inputs:
+        shape = [size if isinstance(size, int) else symbolic_size for size in tensor.shape]
+        dtype = numpy_dtype(tensor.dtype)
+        if dtype.kind in "iu":
+            limits = np.iinfo(dtype)
+            values = generator.integers(max(limits.min, -128), min(limits.max, 255), shape, endpoint=True)
+        else:
+            values = generator.normal(size=shape) > 0 if dtype.kind == "b" else generator.normal(size=shape)
+        feeds[tensor.name] = np.asarray(values).astype(dtype)
+    return feeds
+
+
+def _assert_close(actual, expected, precision):
+    if isinstance(expected, list):
+        for got, wanted in zip(actual, expected, strict=True):
+            _assert_close(got, wanted, precision)
+        return
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+    if precision == "step" and expected.dtype.kind in "iu":
+        assert np.abs(actual.astype(int) - expected).max(initial=0) <= 1
+    elif precision == "exact" or expected.dtype.kind != "f":
+        np.testing.assert_array_equal(actual, expected)
+    else:
+        tolerance = 1e-2 if expected.dtype == np.float16 else 2e-5
+        scale = np.abs(expected[np.isfinite(expected)]).max(initial=0)
+        np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance * scale)
+
+
+def rewritten(rewrite, model, *, opset=DEFAULT_OPSET, feeds=None, symbolic_size=7):
+    """Apply the rewrite until it has nothing left to do, check the result, and return its graph."""
+    before = graph = _graph(model, opset)
+    feeds = _feeds(before, symbolic_size) | (feeds or {})
+    for round_number in range(MOST_ROUNDS):
+        application = apply_rewrite(rewrite, graph)
+        if not application.edits:
+            assert round_number, f"{rewrite} declined: {application.declined}"
+            return graph
+        graph = application.edits[-1].after
+        onnx.checker.check_model(to_proto(graph), full_check=True)
+        _assert_close(_run(graph, feeds), _run(before, feeds), application.edits[-1].precision)
+        verification = prove(application.edits)
+        assert verification.result == "equivalent", verification.reason
+    raise AssertionError(f"{rewrite} does not converge")
+
+
+def refusal(rewrite, model, *, opset=DEFAULT_OPSET):
+    """The reason that the rewrite gives for leaving the model alone."""
+    application = apply_rewrite(rewrite, _graph(model, opset))
+    assert not application.edits, f"{rewrite} applied"
+    return application.declined[0][1]
+
+
+def op_types(graph):
+    return [node.op_type for node in graph.nodes if node.op_type != "Constant"]
