@@ -1,0 +1,55 @@
+"""Gathers and scatters."""
+
+import numpy as np
+
+from .registry import Array, Op, kernel
+
+_COMBINE: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
+
+
+def _element_index(op: Op, indices: Array) -> tuple[Array, ...]:
+    index = list(np.indices(indices.shape, sparse=True))
+    index[op.get("axis", 0)] = indices
+    return tuple(index)
+
+
+def _scattered(op: Op, x: Array, index: tuple[Array, ...], updates: Array) -> Array:
+    y = x.copy()
+    if op.get("reduction", "none") == "none":
+        y[index] = updates
+    else:
+        _COMBINE[op.get("reduction")].at(y, index, updates)
+    return y
+
+
+@kernel("Gather")
+def gather(op: Op, x: Array, indices: Array) -> Array:
+    return np.asarray(np.take(x, indices, op.get("axis", 0)))
+
+
+@kernel("GatherElements")
+def gather_elements(op: Op, x: Array, indices: Array) -> Array:
+    return x[_element_index(op, indices)]
+
+
+@kernel("GatherND")
+def gather_nd(op: Op, x: Array, indices: Array) -> Array:
+    batch = np.indices(indices.shape[:-1], sparse=True)[: op.get("batch_dims", 0)]
+    return x[(*batch, *np.moveaxis(indices, -1, 0))]
+
+
+@kernel("Scatter", "ScatterElements")
+def scatter_elements(op: Op, x: Array, indices: Array, updates: Array) -> Array:
+    return _scattered(op, x, _element_index(op, indices), updates)
+
+
+@kernel("ScatterND")
+def scatter_nd(op: Op, x: Array, indices: Array, updates: Array) -> Array:
+    return _scattered(op, x, tuple(np.moveaxis(indices, -1, 0)), updates)
+
+
+@kernel("OneHot")
+def one_hot(op: Op, indices: Array, depth: Array, values: Array) -> Array:
+    classes, chosen = int(depth.item()), indices.astype(np.int64)
+    hot = np.where(chosen < 0, chosen + classes, chosen)[..., None] == np.arange(classes)
+    return np.moveaxis(np.where(hot, values[1:], values[:1]), -1, op.get("axis", -1))

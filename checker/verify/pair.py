@@ -1,0 +1,136 @@
+"""Judges two graphs that should agree on one input: two whole models, or the two sides of a region."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .dataflow import value_dependent
+from .failures import CannotRun
+from .plan import Hook, Plan, Values
+from .result import Precision
+from .rounding import rounded_tensors, rounding_noise
+from .samples import Rng, is_narrow_integer
+from .tolerance import OUTPUT_TOLERANCE, Gap, measure
+
+_NOISE_MARGIN = 8
+_LOOSEST_TOLERANCE = 1e-2
+_LOOSEST_ULPS = 128
+
+
+class Diverged(Exception):
+    def __init__(self, tensor: str | None, reason: str, error: float = 0.0) -> None:
+        super().__init__(reason)
+        self.tensor = tensor
+        self.error = error
+
+
+class Anchor(NamedTuple):
+    """Where the second graph gives `seen`, it carries on with `instead`, the first graph's value."""
+
+    seen: Any
+    instead: Any
+
+
+def anchoring(anchors: Mapping[str, Anchor]) -> Hook:
+    def hook(name: str, value: Any) -> Any:
+        anchor = anchors.get(name)
+        return anchor.instead if anchor and measure(anchor.seen, value, OUTPUT_TOLERANCE).ok else value
+
+    return hook
+
+
+@dataclass
+class Tally:
+    """What was seen over all runs, and which allowances were needed."""
+
+    max_error: float = 0.0
+    moved: int = 0
+    stepped: int = 0
+    """The number of values in tensors that were allowed to move by a step."""
+    widest: float = 0.0
+    """The largest multiple of the tolerance that was put down to measured rounding noise."""
+    drift: float | None = None
+    """The largest error that went away once the graphs were re-synchronised."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    before: Plan
+    after: Plan
+    outputs: Mapping[str, str]
+    precision: Precision
+    tolerance: float
+    tally: Tally
+    rng: Rng
+
+    def judge(
+        self, feeds: Values, expected: Values, after_feeds: Values, anchors: Mapping[str, Anchor] | None = None
+    ) -> Values:
+        """Runs the second graph and returns what it gave. Raises Diverged if that is not what was expected."""
+        actual = self.after.run(after_feeds)
+        steps = self._steps(feeds, expected) if self.precision == "step" else {}
+        gaps = self._gaps(expected, actual, steps)
+        error = max((gap.error for gap in gaps.values()), default=0.0)
+        self.tally.max_error = max(self.tally.max_error, error)
+        if self.precision != "exact" and not _all_ok(gaps):
+            if anchors := {**self.rounding_anchors(feeds), **(anchors or {})}:
+                gaps = self._gaps(expected, self.after.run(after_feeds, hook=anchoring(anchors)), steps)
+                if _all_ok(gaps):
+                    self.tally.drift = max(self.tally.drift or 0.0, error)
+            gaps = self._beyond_noise(feeds, gaps)
+        for name, gap in gaps.items():
+            if not gap.ok:
+                raise Diverged(name, f"{name!r} {gap.text}", gap.error)
+            self.tally.moved += gap.moved
+            self.tally.stepped += expected[name].size if name in steps else 0
+        return actual
+
+    def rounding_anchors(self, feeds: Values) -> dict[str, Anchor]:
+        shared = rounded_tensors(self.before.steps) & rounded_tensors(self.after.steps)
+        shared &= value_dependent(self.before.steps, feeds) - feeds.keys()
+        values = self.before.run(feeds, keep=shared) if shared else {}
+        return {name: Anchor(values[name], values[name]) for name in shared}
+
+    def _gaps(self, expected: Values, actual: Values, steps: Mapping[str, float]) -> dict[str, Gap]:
+        tolerance = 0.0 if self.precision == "exact" else self.tolerance
+        return {
+            name: measure(expected[name], actual[other], tolerance, steps.get(name, 0))
+            for name, other in self.outputs.items()
+        }
+
+    def _steps(self, feeds: Values, expected: Values) -> dict[str, float]:
+        """One quantization step of each output: 1 for integer codes, the scale for dequantized ones."""
+        scales: dict[str, str] = {}
+        quantized: set[str] = set()
+        for step in self.before.steps:
+            inherited = [scales[name] for name in step.reads if name in scales]
+            if step.op_type == "DequantizeLinear" and step.inputs[0] in quantized:
+                scales[step.outputs[0]] = step.inputs[1]
+            elif step.op_type.startswith(("Quantize", "QLinear", "QGemm")) or not quantized.isdisjoint(step.reads):
+                quantized.update(step.outputs)
+            elif inherited:
+                scales.update(dict.fromkeys(step.outputs, inherited[0]))
+        wanted = {name: scales[name] for name in self.outputs if name in scales}
+        values = self.before.part(self.before.steps, wanted.values()).run(feeds) if wanted else {}
+        steps = {name: float(np.abs(values[scale]).max()) for name, scale in wanted.items()}
+        arrays = (name for name in self.outputs if isinstance(expected[name], np.ndarray))
+        return steps | {name: 1.0 for name in arrays if is_narrow_integer(expected[name].dtype)}
+
+    def _beyond_noise(self, feeds: Values, gaps: dict[str, Gap]) -> dict[str, Gap]:
+        """Drops the gaps that the first graph's own rounding would account for."""
+        if _all_ok(gaps) or any(np.isinf(gap.excess) for gap in gaps.values()):
+            return gaps
+        noise = rounding_noise(self.before, feeds, self.tolerance, self.rng)
+        excused = {n: gap for n, gap in gaps.items() if 1 < gap.excess <= _NOISE_MARGIN * noise.excess[n]}
+        remaining = {name: gap for name, gap in gaps.items() if name not in excused}
+        for name, gap in excused.items():
+            self.tally.widest = max(self.tally.widest, gap.excess)
+            if gap.relative > max(_LOOSEST_TOLERANCE, _LOOSEST_ULPS * noise.epsilon) and _all_ok(remaining):
+                raise CannotRun(f"the model magnifies its own rounding too much to judge: {name!r} {gap.text}")
+        return remaining
+
+
+def _all_ok(gaps: Mapping[str, Gap]) -> bool:
+    return all(gap.ok for gap in gaps.values())

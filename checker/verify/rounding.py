@@ -1,0 +1,73 @@
+"""What float rounding alone can do to a result: where a graph magnifies it, and by how much."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+
+from .dataflow import Step, value_dependent
+from .failures import RunFailed
+from .plan import Plan, Values
+from .samples import Rng
+from .tolerance import epsilon, is_float, measure
+
+_ROUNDS = frozenset(
+    {"ArgMax", "ArgMin", "Ceil", "DynamicQuantizeLinear", "DynamicQuantizeMatMul", "Floor", "Hardmax"}
+    | {"QuantizeLinear", "Round", "TopK"}
+)
+_DECIDES = frozenset(
+    {"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual", "Mod", "NonMaxSuppression", "NonZero", "Shrink"}
+    | {"Sign", "ThresholdedRelu", "Unique"}
+)
+_INTEGER_TYPES = frozenset(code for name, code in onnx.TensorProto.DataType.items() if "INT" in name)
+_NOISY_RUNS = 2
+
+
+def _rounds(step: Step) -> bool:
+    if step.op_type == "Cast":
+        return any(attribute.name == "to" and attribute.i in _INTEGER_TYPES for attribute in step.node.attribute)
+    return step.op_type in _ROUNDS
+
+
+def rounded_tensors(steps: Iterable[Step]) -> set[str]:
+    """The tensors whose last bit can move a later result by a whole step."""
+    return {step.inputs[0] for step in steps if _rounds(step)}
+
+
+class Noise(NamedTuple):
+    excess: dict[str, float]
+    """How far each output moved, as a multiple of its tolerance."""
+    epsilon: float
+    """The rounding unit of the coarsest float type on the way."""
+
+
+def rounding_noise(plan: Plan, feeds: Mapping[str, Any], tolerance: float, rng: Rng) -> Noise:
+    """Runs a graph with each activation moved at random by a unit in the last place.
+
+    Tensors that are rounded or compared are held still: a flipped decision would pass any fault off as noise.
+    """
+    held = {name for step in plan.steps if _rounds(step) or step.op_type in _DECIDES for name in step.reads}
+    activations = value_dependent(plan.steps, feeds)
+    calm = plan.run(feeds, keep=held)
+    units = {0.0}
+
+    def disturb(name: str, value: Any) -> Any:
+        if name in held:
+            return calm[name]
+        if name not in activations or not is_float(value):
+            return value
+        units.add(unit := epsilon(value.dtype))
+        return np.asarray(value + value * (rng.uniform(-unit, unit, value.shape))).astype(value.dtype)
+
+    excess = dict.fromkeys(plan.outputs, 0.0)
+    for _ in range(_NOISY_RUNS):
+        try:
+            with np.errstate(all="ignore"):
+                noisy: Values = plan.run({name: disturb(name, value) for name, value in feeds.items()}, hook=disturb)
+        except RunFailed:  # a disturbed scale can change a shape
+            continue
+        for name in plan.outputs:
+            if np.isfinite(moved := measure(calm[name], noisy[name], tolerance).excess):
+                excess[name] = max(excess[name], moved)
+    return Noise(excess, max(units))
