@@ -1,5 +1,6 @@
 """Workable values for inputs that an op reads as indices, shapes, axes or scales."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ class Use:
 
     @property
     def count(self) -> int:
-        return int(np.prod(self.shape))
+        return math.prod(self.shape)
 
     def attribute(self, name: str, default: int) -> int:
         return next((attribute.i for attribute in self.step.node.attribute if attribute.name == name), default)
@@ -52,7 +53,7 @@ def _coordinates(use: Use) -> Any:
 
 def _new_shape(use: Use) -> Any:
     *leading, _ = [*reversed(use.data), *[1] * use.count][: use.count]
-    return [*leading, np.prod(use.data) // max(1, np.prod(leading))]
+    return [*leading, math.prod(use.data) // max(1, math.prod(leading))]
 
 
 def _expanded(use: Use) -> Any:
@@ -69,6 +70,10 @@ def _doubling(use: Use) -> Any:
 
 def _axes(use: Use) -> Any:
     return np.arange(use.count)
+
+
+def _backwards(use: Use) -> Any:
+    return any(use.step.inputs[4:]) and use.operand(4) < 0
 
 
 def _scale(use: Use) -> Any:
@@ -102,9 +107,9 @@ _INTEGER_ROLES: dict[tuple[str, int], Role] = {
     ("Squeeze", 1): lambda use: np.flatnonzero(np.equal(use.data, 1)),
     **_each(f"Unsqueeze CumSum ReduceSumSquare {_REDUCES}", [1], _axes),
     **_each("Slice Pad", [3], _axes),
-    ("Slice", 1): _between(0, 1),
-    ("Slice", 2): _between(2, 5),
-    ("Slice", 4): _between(1, 2),
+    ("Slice", 1): lambda use: np.where(_backwards(use), _between(2, 5)(use), _between(0, 1)(use)),
+    ("Slice", 2): lambda use: np.where(_backwards(use), _between(0, 1)(use), _between(2, 5)(use)),
+    ("Slice", 4): lambda use: np.where(_backwards(use), -1, 1) * _between(1, 2)(use),
     ("Pad", 1): _between(0, 2),
     ("TopK", 1): lambda use: use.rng.integers(1, use.data[use.attribute("axis", -1)] + 1),
     ("MaxUnpool", 1): lambda use: use.rng.permutation(use.count),
@@ -115,6 +120,7 @@ _INTEGER_ROLES: dict[tuple[str, int], Role] = {
     **_each("OneHot", [0], _between(-2, 3)),
     **_each("NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", [1], lambda use: _between(0, use.data[1] - 1)(use)),
     **_each("Div Mod", [1], lambda use: _between(1, 9)(use) * use.rng.choice([1, -1 if use.signed else 1], use.shape)),
+    ("NonMaxSuppression", 2): _between(1, 9),
     ("Trilu", 1): _between(-2, 2),
     **_RANGE,
     ("Equal", 0): _sought,
@@ -125,6 +131,7 @@ _FLOAT_ROLES: dict[tuple[str, int], Role] = {
     **_each("QLinearConv QLinearMatMul QLinearAdd QLinearMul", [1, 4, 6], _scale),
     ("BatchNormalization", 4): lambda use: use.rng.uniform(0.5, 2, use.shape),
     ("OneHot", 1): _between(2, 4),
+    ("NonMaxSuppression", 3): lambda use: use.rng.uniform(0.2, 0.8, use.shape),
     ("RoiAlign", 1): lambda use: np.sort(use.rng.uniform(0, min(use.data[2:]), use.shape)),
     **_RANGE,
 }

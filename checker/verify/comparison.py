@@ -5,9 +5,8 @@ from itertools import cycle
 
 import numpy as np
 
-from .dataflow import value_dependent
 from .evidence import Evidence
-from .failures import CannotRun, RunFailed, TooLarge
+from .failures import CannotRun, RunFailed, TooLarge, TooNoisy
 from .feeds import Feeder
 from .interface import Interface
 from .locate import first_divergence
@@ -17,11 +16,11 @@ from .program import Program, Region
 from .regions import Regions
 from .result import Precision, Verification
 from .runtime import is_quantized, plan_of
-from .samples import FURTHER, NOT_FINITE, SIGNED, USUAL, WIDE, Style
+from .samples import FURTHER, NOT_FINITE, SIGNED, UNIT, USUAL, WIDE, Style
 from .sizes import Shapes
 from .tolerance import OUTPUT_TOLERANCE, REGION_TOLERANCE
 
-_SIZES_WANTED = 3
+_SIZES_WANTED = 4
 
 
 def compare(
@@ -77,40 +76,50 @@ class _Trials:
         self._progress = progress or (lambda done, total: None)
         self._feeder = Feeder(pair.before, interface, given, pair.rng)
         self._alone = all(name in given for name in (*pair.before.inputs, *pair.after.inputs))
-        dependent = value_dependent(pair.before.steps, pair.before.inputs)
-        watched = [name for name in pair.outputs if name in dependent]
-        self._evidence = Evidence(watched, 0.0 if regions or pair.precision == "exact" else OUTPUT_TOLERANCE)
+        response = 0.0 if regions or pair.precision == "exact" else OUTPUT_TOLERANCE
+        self._evidence = Evidence(pair.before, response, fixed_sizes=not interface.symbolic())
         tests_values = any(step.op_type in ("IsInf", "IsNaN") for step in pair.before.steps)
         self._styles = [SIGNED] if self._alone else [*USUAL, *[NOT_FINITE] * tests_values]
         self._planned = len(self._styles) + (_SIZES_WANTED - 1) * bool(interface.symbolic())
         self._failures: list[RunFailed] = []
+        self._noisy: list[str] = []
 
     def run(self) -> None:
         self._progress(0, self._planned)
         worked: list[Shapes] = []
-        later = cycle((SIGNED, WIDE))
+        later = cycle((SIGNED, WIDE, UNIT))
         for shapes in self._interface.candidate_shapes():
             first, *rest = [next(later)] if worked else self._styles
             if self._trial(shapes, first):
                 worked.append(shapes)
-                for style in rest:
-                    self._trial(shapes, style)
+                self._more_trials(shapes, rest)
             if len(worked) == _SIZES_WANTED:
                 break
         if not worked:
             hint = "; no size that was tried works, so give the input shapes" if self._interface.symbolic() else ""
             raise CannotRun(f"the first model does not run: {self._failures[0]}{hint}")
-        for style in () if self._alone else FURTHER:
-            if self._evidence.silent:
-                self._trial(worked[-1], style)
         self._progress(self._outcome.runs, self._outcome.runs)
+        self._conclude(worked)
+
+    def _conclude(self, worked: Sequence[Shapes]) -> None:
         for name in self._interface.symbolic():
             sizes = dict.fromkeys("x".join(map(str, shapes[name])) for shapes in worked)
             self._outcome.notes.append(f"{name!r} tried at {'only ' * (len(sizes) == 1)}{', '.join(sizes)}")
+        if self._noisy:
+            if self._evidence.silent or 2 * len(self._noisy) > self._outcome.runs:
+                raise CannotRun(self._noisy[0])
+            self._outcome.notes.append(f"{len(self._noisy)} of {self._outcome.runs} runs set aside: {self._noisy[0]}")
         if self._evidence.silent:
             if not self._regions or len(self._evidence.silent) == self._evidence.watched:
                 raise CannotRun(self._evidence.complaint())
             self._outcome.notes.append(self._evidence.complaint())
+
+    def _more_trials(self, shapes: Shapes, styles: Sequence[Style]) -> None:
+        for style in styles:
+            self._trial(shapes, style)
+        for style in FURTHER:
+            if self._evidence.silent and not self._alone:
+                self._trial(shapes, style)
 
     def _trial(self, shapes: Shapes, style: Style) -> bool:
         """False if the first model does not run on such inputs."""
@@ -121,8 +130,15 @@ class _Trials:
             return False
         self._outcome.runs += 1
         self._outcome.regions = len(self._regions)
+        try:
+            self._judge(shapes, style, feeds, expected)
+        except TooNoisy as error:
+            self._noisy.append(str(error))
+        self._progress(self._outcome.runs, max(self._planned, self._outcome.runs + 1))
+        return True
+
+    def _judge(self, shapes: Shapes, style: Style, feeds: Values, expected: Values) -> None:
         anchors = self._regions.check(feeds, expected, style)
-        expected = {name: expected[name] for name in self._pair.outputs}
         try:
             self._pair.judge(feeds, expected, feeds, anchors)
         except Diverged as error:
@@ -134,8 +150,6 @@ class _Trials:
             sizes = ", ".join(f"{name!r} {list(shape)}" for name, shape in shapes.items())
             raise Diverged(None, f"only the first model runs on {sizes}: {error}") from None
         self._evidence.observe(shapes, expected, self._alone)
-        self._progress(self._outcome.runs, max(self._planned, self._outcome.runs + 1))
-        return True
 
     def _run_first(self, shapes: Shapes, style: Style) -> tuple[Values, Values]:
         failures = []

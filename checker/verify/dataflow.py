@@ -8,6 +8,10 @@ import onnx
 from .failures import CannotRun
 
 _READS_ONLY_THE_SHAPE = frozenset({"Shape", "Size", "EyeLike"})
+_SHAPED_BY_DATA = frozenset(
+    {"Compress", "ConstantOfShape", "If", "Loop", "NonMaxSuppression", "NonZero", "Range", "Unique"}
+)
+_SHAPED_BY_ARGUMENTS = frozenset({"Expand", "OneHot", "Pad", "Reshape", "Resize", "Slice", "Split", "Tile", "TopK"})
 
 
 class Step(NamedTuple):
@@ -83,5 +87,14 @@ def value_dependent(steps: Iterable[Step], inputs: Iterable[str]) -> set[str]:
     for step in steps:
         reads = step.reads[:1] if step.op_type == "CastLike" else step.reads
         if step.op_type not in _READS_ONLY_THE_SHAPE and not dependent.isdisjoint(reads):
-            dependent.update(filter(None, step.outputs))
+            dependent.update(filter(None, step.outputs[:1] if step.op_type == "Dropout" else step.outputs))
     return dependent
+
+
+def values_set_shapes(steps: Iterable[Step], dependent: set[str]) -> bool:
+    """Whether the inputs' values can decide how many elements some tensor has."""
+    return any(
+        not dependent.isdisjoint(step.reads if step.op_type in _SHAPED_BY_DATA else step.inputs[1:])
+        for step in steps
+        if step.op_type in _SHAPED_BY_DATA or step.op_type in _SHAPED_BY_ARGUMENTS
+    )

@@ -1,19 +1,21 @@
 """Whether the runs showed anything: two models that output NaN, or ignore their input, agree for no good reason."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from .plan import Values
+from .dataflow import value_dependent, values_set_shapes
+from .plan import Plan, Values
 from .sizes import Shapes
 from .tolerance import is_float, measure
 
 
 class Evidence:
-    def __init__(self, outputs: Iterable[str], tolerance: float) -> None:
+    def __init__(self, plan: Plan, tolerance: float, fixed_sizes: bool) -> None:
         """Watches the outputs that depend on input values. One responds once it moves by more than `tolerance`."""
-        self.silent = list(outputs)
+        dependent = value_dependent(plan.steps, plan.inputs)
+        self.silent = [name for name in plan.outputs if name in dependent]
+        self._always_same_shape = fixed_sizes and not values_set_shapes(plan.steps, dependent)
         self.watched = len(self.silent)
         self._tolerance = tolerance
         self._finite: set[str] = set()
@@ -29,7 +31,7 @@ class Evidence:
     def _responds(self, name: str, value: np.ndarray, alone: bool) -> bool:
         usable = np.isfinite(value) if is_float(value) else np.ones(value.shape, bool)
         if not usable.any():
-            return False
+            return not value.size and self._always_same_shape
         self._finite.add(name)
         if alone:
             return value.size == 1 or bool((value[usable] != value[usable][0]).any())

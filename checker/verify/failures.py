@@ -15,5 +15,9 @@ class TooLarge(RunFailed):
     """These inputs need more memory or loop iterations than the limit."""
 
 
+class TooNoisy(CannotRun):
+    """On these inputs rounding alone moves a result so far that no difference could be told from it."""
+
+
 def first_line(error: BaseException) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0][:200]

@@ -5,7 +5,7 @@ from typing import Any
 from .failures import RunFailed
 from .pair import Diverged, Pair, anchoring
 from .plan import Values
-from .tolerance import REGION_TOLERANCE, Gap, measure
+from .tolerance import OUTPUT_TOLERANCE, REGION_TOLERANCE, Gap, measure
 
 
 def first_divergence(pair: Pair, feeds: Values, found: Diverged) -> Diverged:
@@ -21,7 +21,7 @@ def first_divergence(pair: Pair, feeds: Values, found: Diverged) -> Diverged:
 
     def record(name: str, value: Any) -> Any:
         if name in shared:
-            gaps[name] = measure(expected.pop(name), value, 0.0 if exact else REGION_TOLERANCE)
+            gaps[name] = measure(expected.pop(name), value, 0.0 if exact else OUTPUT_TOLERANCE)
         return resynchronise(name, value)
 
     try:
@@ -30,12 +30,15 @@ def first_divergence(pair: Pair, feeds: Values, found: Diverged) -> Diverged:
         pair.after.run(feeds, hook=record)
     except RunFailed:  # too large to keep every tensor
         return found
+    # A fault can fade on its way to the output, so both bars follow how much of it arrives there.
+    arrived = gaps[found.tensor].excess if found.tensor in gaps else 1.0
+    healed, guilty = min(1.0, arrived / 10), min(REGION_TOLERANCE / OUTPUT_TOLERANCE, max(1.0, arrived))
     suspects, first = {found.tensor}, found.tensor
     for step in reversed(pair.before.steps):
         for name in suspects.intersection(step.outputs):
-            if name == found.tensor or name not in gaps or not gaps[name].ok:
+            if name == found.tensor or name not in gaps or gaps[name].excess > healed:
                 suspects.update(step.reads)
-                first = name if name in gaps else first
+                first = name if name in gaps and gaps[name].excess > guilty else first
     if first is None or first == found.tensor:
         return found
     reason = f"{first!r} {gaps[first].text}; output {found.tensor!r} differs"

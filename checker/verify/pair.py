@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .dataflow import value_dependent
-from .failures import CannotRun
+from .failures import TooNoisy
 from .plan import Hook, Plan, Values
 from .result import Precision
 from .rounding import rounded_tensors, rounding_noise
 from .samples import Rng, is_narrow_integer
-from .tolerance import OUTPUT_TOLERANCE, Gap, measure
+from .tolerance import OUTPUT_TOLERANCE, Gap, measure, ulp_of_largest
 
-_NOISE_MARGIN = 8
 _LOOSEST_TOLERANCE = 1e-2
 _LOOSEST_ULPS = 128
+_NEGLIGIBLE_ULPS = 8
+
+_Gaps = dict[str, Gap]
 
 
 class Diverged(Exception):
@@ -79,7 +81,7 @@ class Pair:
                 gaps = self._gaps(expected, self.after.run(after_feeds, hook=anchoring(anchors)), steps)
                 if _all_ok(gaps):
                     self.tally.drift = max(self.tally.drift or 0.0, error)
-            gaps = self._beyond_noise(feeds, gaps)
+            gaps = self._beyond_noise(feeds, expected, after_feeds, gaps)
         for name, gap in gaps.items():
             if not gap.ok:
                 raise Diverged(name, f"{name!r} {gap.text}", gap.error)
@@ -93,7 +95,7 @@ class Pair:
         values = self.before.run(feeds, keep=shared) if shared else {}
         return {name: Anchor(values[name], values[name]) for name in shared}
 
-    def _gaps(self, expected: Values, actual: Values, steps: Mapping[str, float]) -> dict[str, Gap]:
+    def _gaps(self, expected: Values, actual: Values, steps: Mapping[str, float]) -> _Gaps:
         tolerance = 0.0 if self.precision == "exact" else self.tolerance
         return {
             name: measure(expected[name], actual[other], tolerance, steps.get(name, 0))
@@ -118,19 +120,32 @@ class Pair:
         arrays = (name for name in self.outputs if isinstance(expected[name], np.ndarray))
         return steps | {name: 1.0 for name in arrays if is_narrow_integer(expected[name].dtype)}
 
-    def _beyond_noise(self, feeds: Values, gaps: dict[str, Gap]) -> dict[str, Gap]:
-        """Drops the gaps that the first graph's own rounding would account for."""
+    def _beyond_noise(self, feeds: Values, expected: Values, after_feeds: Values, gaps: _Gaps) -> _Gaps:
+        """Drops the gaps that the graphs' own rounding accounts for."""
         if _all_ok(gaps) or any(np.isinf(gap.excess) for gap in gaps.values()):
             return gaps
         noise = rounding_noise(self.before, feeds, self.tolerance, self.rng)
-        excused = {n: gap for n, gap in gaps.items() if 1 < gap.excess <= _NOISE_MARGIN * noise.excess[n]}
+        excused = {name for name, gap in gaps.items() if not gap.ok and noise.accounts_for(name, gap.excess)}
+        loosest = max(_LOOSEST_TOLERANCE, _LOOSEST_ULPS * noise.epsilon)
+        vague = [name for name in gaps if name in excused and gaps[name].relative > loosest]
+        # Log(1 + Exp(x)) loses the tiniest values of Softplus. That is rounding too, but an unstable second graph
+        # must not excuse itself, so its noise counts only for errors that are negligible beside the largest value.
+        slight = [
+            name
+            for name, gap in gaps.items()
+            if not gap.ok and name not in excused and gap.error <= _NEGLIGIBLE_ULPS * ulp_of_largest(expected[name])
+        ]
+        if slight:
+            other = rounding_noise(self.after, after_feeds, self.tolerance, self.rng)
+            excused.update(name for name in slight if other.accounts_for(self.outputs[name], gaps[name].excess))
         remaining = {name: gap for name, gap in gaps.items() if name not in excused}
-        for name, gap in excused.items():
-            self.tally.widest = max(self.tally.widest, gap.excess)
-            if gap.relative > max(_LOOSEST_TOLERANCE, _LOOSEST_ULPS * noise.epsilon) and _all_ok(remaining):
-                raise CannotRun(f"the model magnifies its own rounding too much to judge: {name!r} {gap.text}")
+        if vague and _all_ok(remaining):
+            raise TooNoisy(
+                f"the model magnifies its own rounding too much to judge: {vague[0]!r} {gaps[vague[0]].text}"
+            )
+        self.tally.widest = max([self.tally.widest, *(gaps[name].excess for name in excused)])
         return remaining
 
 
-def _all_ok(gaps: Mapping[str, Gap]) -> bool:
+def _all_ok(gaps: _Gaps) -> bool:
     return all(gap.ok for gap in gaps.values())

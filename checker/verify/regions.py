@@ -9,7 +9,7 @@ import numpy as np
 
 from .arguments import Roles
 from .dataflow import Step, value_dependent
-from .failures import RunFailed, TooLarge
+from .failures import RunFailed, TooLarge, TooNoisy
 from .pair import Anchor, Diverged, Pair
 from .plan import Plan, Values
 from .program import Region
@@ -52,7 +52,7 @@ class Regions:
 
     def _successor(self, name: str) -> str:
         """The name that a tensor of the first model goes by in the second, through any run of dropped nodes."""
-        trail = []
+        trail: list[str] = []
         while name in self._stand_in and len(trail) <= len(self._stand_in):
             trail.append(name)
             if (name := self._stand_in[name]) in self._in_after:
@@ -99,7 +99,8 @@ class Regions:
                 with suppress(RunFailed):  # data that the original cannot take shows nothing
                     expected = pair.before.run(real | fresh)
                 if expected is not None:
-                    self._judge(sides, real | fresh, expected, extra, " on random data fed to its region")
+                    with suppress(TooNoisy):
+                        self._judge(sides, real | fresh, expected, extra, " on random data fed to its region")
         return anchors
 
     def _fresh(self, sides: _Sides, real: Values, style: Style) -> Values:

@@ -41,6 +41,11 @@ class Noise(NamedTuple):
     epsilon: float
     """The rounding unit of the coarsest float type on the way."""
 
+    def accounts_for(self, output: str, excess: float) -> bool:
+        # Long float32 sums gather several units of error, but 16-bit results are rounded only once.
+        margin = 8 if self.epsilon <= epsilon(np.dtype(np.float32)) else 3
+        return excess <= margin * self.excess[output]
+
 
 def rounding_noise(plan: Plan, feeds: Mapping[str, Any], tolerance: float, rng: Rng) -> Noise:
     """Runs a graph with each activation moved at random by a unit in the last place.

@@ -1,7 +1,8 @@
 """Gives each node its kernel: a local function's body, one of ours, or else the one in onnx.reference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .program import Program
 from .weights import Weights, to_array
 
 _MAX_NESTING = 64
+_MAX_CALLED_NODES = 200_000
 _RANDOM = frozenset(
     {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
 )
@@ -57,6 +59,8 @@ class _Runtime:
     base_dir: Path | None
     wide: bool
     depth: int = 0
+    called_nodes: Iterator[int] = field(default_factory=count)
+    """Counts the nodes of function bodies over all calls, which nesting can multiply without bound."""
     bound: dict[int, tuple[onnx.NodeProto, Bound]] = field(default_factory=dict)
 
     def plan(self, graph: onnx.GraphProto, weights: Weights) -> Plan:
@@ -102,6 +106,8 @@ class _Runtime:
         return value.decode(errors="replace") if isinstance(value, bytes) else value
 
     def _call(self, step: Step, function: onnx.FunctionProto) -> Bound:
+        if any(next(self.called_nodes) >= _MAX_CALLED_NODES for _ in function.node):
+            raise CannotRun(f"local functions expand to more than the limit of {_MAX_CALLED_NODES:,} nodes")
         arguments = {attribute.name: attribute for attribute in (*function.attribute_proto, *step.node.attribute)}
         graph = onnx.GraphProto(node=function.node, output=[onnx.ValueInfoProto(name=name) for name in function.output])
         _substitute(graph, arguments)

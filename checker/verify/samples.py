@@ -28,17 +28,19 @@ def _with_ties(rng: Rng, count: int) -> np.ndarray:
 
 
 def _with_specials(rng: Rng, count: int) -> np.ndarray:
-    return rng.choice(np.array([np.nan, np.inf, -np.inf, 0, 1, -1], np.float32), count)
+    return rng.permutation(np.resize(np.array([np.nan, np.inf, -np.inf, 0, 1, -1], np.float32), count))
 
 
 SIGNED = Style(_normal, (-20, 20))
 UNIT = Style(lambda rng, count: 1 - rng.random(count, np.float32), (0, 1))
 WIDE = Style(_with_ties, (-1000, 1000))
 NOT_FINITE = Style(_with_specials, (-20, 20))
+_PIXELS = Style(lambda rng, count: 1 + 254 * rng.random(count, np.float32), (1, 255))
 
 USUAL = (SIGNED, UNIT, WIDE)
 FURTHER = (
-    Style(lambda rng, count: 1 + 254 * rng.random(count, np.float32), (1, 255)),
+    _PIXELS,
+    _PIXELS,
     Style(lambda rng, count: 1 + rng.random(count, np.float32), (1, 4)),
     Style(lambda rng, count: 0.02 * _normal(rng, count), (-2, 2)),
     Style(lambda rng, count: -1 - 8 * rng.random(count, np.float32), (-9, -1)),

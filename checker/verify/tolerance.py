@@ -43,6 +43,12 @@ def epsilon(dtype: np.dtype) -> float:
     return 2.0**-7 if dtype == _BFLOAT16 else 2.0**-10 if dtype == np.float16 else 2.0**-23
 
 
+def ulp_of_largest(value: Any) -> float:
+    if not is_float(value):
+        return 0.0
+    return epsilon(value.dtype) * float(np.abs(value[np.isfinite(value)]).max(initial=0))
+
+
 def relative_tolerance(dtype: np.dtype, tolerance: float) -> float:
     return max(tolerance, _HALF_ULPS * epsilon(dtype)) if tolerance else 0.0
 
@@ -85,9 +91,9 @@ def _numeric_gap(expected: np.ndarray, actual: np.ndarray, tolerance: float, ste
         a, b = first[start : start + _CHUNK], second[start : start + _CHUNK]
         error = _distance(a, b)
         allowed = relative * np.abs(np.where(np.isfinite(a), a, 0), dtype=np.float64) + floor if relative else 0.0
-        moved += np.count_nonzero(error > allowed)
+        moved += int(np.count_nonzero(error > allowed))
         excess = np.where(error > 0, error / (allowed + step), 0)
-        beyond += np.count_nonzero(excess > 1)
+        beyond += int(np.count_nonzero(excess > 1))
         largest = max(largest, error.max(where=np.isfinite(error), initial=0))
         at = int(np.where(excess == excess.max(), error, -1).argmax())
         if (excess[at], error[at]) > worst:
@@ -100,7 +106,7 @@ def _numeric_gap(expected: np.ndarray, actual: np.ndarray, tolerance: float, ste
         f"differs {amount}in {beyond:,} of {first.size:,} values: "
         f"at {place} it is {first[worst_at]!s} before and {second[worst_at]!s} after"
     )
-    return Gap(float(largest), worst[0], text, 0 if beyond else int(moved), worst[0] * relative if relative else 0.0)
+    return Gap(float(largest), worst[0], text, 0 if beyond else moved, worst[0] * relative if relative else 0.0)
 
 
 def _distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ They share no code with the graph or rewrite packages, or one mistake in the geo
 
 from . import (
     activations,
+    attention,
     control_flow,
     convolution,
     elementwise,
@@ -25,6 +26,7 @@ __all__ = [
     "KERNELS",
     "Op",
     "activations",
+    "attention",
     "control_flow",
     "convolution",
     "elementwise",

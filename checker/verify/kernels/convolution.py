@@ -6,7 +6,7 @@ import numpy as np
 
 from ..memory import reserve
 from .registry import Array, Op, along, kernel
-from .window import Axis, declared_axes, sliding_axes, windows
+from .window import Axis, declared_axes, sliding_axes, trailing, windows
 
 _COLUMN_ELEMENTS = 2**20
 
@@ -56,10 +56,10 @@ def conv_transpose(op: Op, x: Array, w: Array, bias: Array | None = None) -> Arr
     y = np.zeros(shape, dtype)
     columns = x.astype(dtype, copy=False).reshape(len(x), groups, len(w) // groups, math.prod(x.shape[2:]))
     for offsets in np.ndindex(w.shape[2:]):
-        filters = w[(..., *offsets)].astype(dtype).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)
+        filters = w[trailing(offsets)].astype(dtype).reshape(groups, -1, w.shape[1]).swapaxes(1, 2)
         taps = [axis.tap(offset) for axis, offset in zip(axes, offsets, strict=True)]
-        y[(..., *taps)] += (filters @ columns).reshape(len(x), channels, *x.shape[2:])
-    return _biased(y[(..., *crops)], bias).astype(x.dtype)
+        y[trailing(taps)] += (filters @ columns).reshape(len(x), channels, *x.shape[2:])
+    return _biased(y[trailing(crops)], bias).astype(x.dtype)
 
 
 def _crop(op: Op, axis: Axis, from_end: int) -> slice:

@@ -8,7 +8,7 @@ _COMBINE: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "max": np.ma
 
 
 def _element_index(op: Op, indices: Array) -> tuple[Array, ...]:
-    index = list(np.indices(indices.shape, sparse=True))
+    index: list[Array] = list(np.indices(indices.shape, sparse=True))
     index[op.get("axis", 0)] = indices
     return tuple(index)
 

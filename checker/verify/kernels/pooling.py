@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..memory import reserve
 from .registry import Array, Op, along, kernel
-from .window import Axis, declared_axes, padded, sliding_axes, windows
+from .window import Axis, declared_axes, padded, sliding_axes, trailing, windows
 
 
 def _axes(op: Op, x: Array) -> list[Axis]:
@@ -50,8 +50,8 @@ def _indices(op: Op, x: Array, y: Array, axes: Sequence[Axis]) -> Array:
     values, places = windows(x, axes, 0), windows(flat, axes, -1)
     found = np.full(y.shape, -1, np.int64)
     for offsets in np.ndindex(values.shape[x.ndim :]):
-        first = (found < 0) & (values[(..., *offsets)] == y)
-        np.copyto(found, places[(..., *offsets)], where=first)
+        first = (found < 0) & (values[trailing(offsets)] == y)
+        np.copyto(found, places[trailing(offsets)], where=first)
     return found
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..memory import reserve
 from .convolution import conv
 from .linear import gemm, matmul
 from .quantization import dequantized, quantized
@@ -18,6 +19,10 @@ def _requantized(y: Array, like: Array, scale: Array, zero: Array | None = None,
     return quantized(y, scale, np.zeros((), like.dtype) if zero is None else zero, axis)
 
 
+def _filled(operands: tuple[Any, ...], count: int) -> tuple[Any, ...]:
+    return operands + (None,) * (count - len(operands))
+
+
 def _float_kernel(op: Op) -> Any:
     return KERNELS["", op.node.op_type.removeprefix("QLinear")]
 
@@ -25,7 +30,7 @@ def _float_kernel(op: Op) -> Any:
 @kernel("QLinearConv")
 @kernel("QLinearConv", domain=MICROSOFT)
 def qlinear_conv(op: Op, *operands: Any) -> Array:
-    x, x_scale, x_zero, w, w_scale, w_zero, y_scale, y_zero, bias = (*operands, None)[:9]
+    x, x_scale, x_zero, w, w_scale, w_zero, y_scale, y_zero, bias = _filled(operands, 9)
     bias = None if bias is None else dequantized(bias, x_scale * w_scale, None, 0)
     y = conv(op, _channels_first(op, dequantized(x, x_scale, x_zero)), dequantized(w, w_scale, w_zero, 0), bias)
     return _channels_restored(op, quantized(y, y_scale, y_zero))
@@ -40,7 +45,7 @@ def qlinear_matmul(op: Op, *operands: Any) -> Array:
 
 @kernel("QGemm", domain=MICROSOFT)
 def qgemm(op: Op, *operands: Any) -> Array:
-    a, a_scale, a_zero, b, b_scale, b_zero, c, y_scale, y_zero = (*operands, None, None, None)[:9]
+    a, a_scale, a_zero, b, b_scale, b_zero, c, y_scale, y_zero = _filled(operands, 9)
     # The bias joins the integer sum, so alpha scales it too.
     c = None if c is None else dequantized(c, a_scale * b_scale * op.get("alpha", 1), None, -1)
     y = gemm(op, dequantized(a, a_scale, a_zero), dequantized(b, b_scale, b_zero, 0 if op.get("transB") else 1), c)
@@ -49,6 +54,7 @@ def qgemm(op: Op, *operands: Any) -> Array:
 
 @kernel("QLinearAdd", "QLinearMul", domain=MICROSOFT)
 def qlinear_binary(op: Op, *operands: Any) -> Array:
+    reserve(np.broadcast_shapes(operands[0].shape, operands[3].shape), np.dtype(np.float32))
     y = _float_kernel(op)(op, dequantized(*operands[:3]), dequantized(*operands[3:6]))
     return _requantized(y, operands[0], *operands[6:])
 

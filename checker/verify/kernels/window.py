@@ -1,6 +1,6 @@
 """Where a sliding window falls, for convolution and pooling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ class Axis(NamedTuple):
     dilation: int
     begin: int
     end: int
-    out: int
+    out: int = 0
 
     @property
     def extent(self) -> int:
@@ -34,6 +34,11 @@ class Axis(NamedTuple):
         return slice(start, start + self.out * self.stride, self.stride)
 
 
+def trailing(index: Iterable[slice | int]) -> tuple[Any, ...]:
+    """An index for the last axes of an array."""
+    return (..., *index)
+
+
 def declared_axes(op: Op, sizes: Sequence[int], kernel: Sequence[int]) -> list[Axis]:
     """The attributes, axis by axis, with the output size still to be found."""
     rank = len(sizes)
@@ -41,7 +46,7 @@ def declared_axes(op: Op, sizes: Sequence[int], kernel: Sequence[int]) -> list[A
     pads = (op.get("pads") if op.get("auto_pad", "NOTSET") in ("NOTSET", "") else None) or [0] * 2 * rank
     if min(*kernel, *strides, *dilations) < 1 or min(pads) < 0:
         raise ValueError("kernel sizes, strides and dilations must be positive, and pads not negative")
-    return [Axis(*row, out=0) for row in zip(sizes, kernel, strides, dilations, pads[:rank], pads[rank:], strict=True)]
+    return [Axis(*row) for row in zip(sizes, kernel, strides, dilations, pads[:rank], pads[rank:], strict=True)]
 
 
 def sliding_axes(op: Op, sizes: Sequence[int], kernel: Sequence[int]) -> list[Axis]:
@@ -67,13 +72,13 @@ def _resolve(op: Op, axis: Axis) -> Axis:
 
 def padded(x: Array, axes: Sequence[Axis], fill: Any) -> Array:
     """The part of the padded input that the windows cover."""
-    x = x[(..., *(slice(max(0, axis.reach - axis.begin)) for axis in axes))]
+    x = x[trailing(slice(max(0, axis.reach - axis.begin)) for axis in axes)]
     shape = (*x.shape[:2], *(axis.reach for axis in axes))
     if shape == x.shape:
         return x
     reserve(shape, x.dtype)
     result = np.full(shape, fill, x.dtype)
-    result[(..., *(slice(axis.begin, axis.begin + axis.size) for axis in axes))] = x
+    result[trailing(slice(axis.begin, axis.begin + axis.size) for axis in axes)] = x
     return result
 
 
@@ -81,4 +86,4 @@ def windows(x: Array, axes: Sequence[Axis], fill: Any) -> Array:
     """A view shaped [batch, channel, *output, *kernel]."""
     view = sliding_window_view(padded(x, axes, fill), tuple(axis.extent for axis in axes), tuple(range(2, x.ndim)))
     strides = [slice(None, None, axis.stride) for axis in axes]
-    return view[(..., *strides, *(slice(None, None, axis.dilation) for axis in axes))]
+    return view[trailing(strides + [slice(None, None, axis.dilation) for axis in axes])]

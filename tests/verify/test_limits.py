@@ -1,0 +1,132 @@
+"""What cannot be verified says why."""
+
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import onnx
+import pytest
+from onnx import helper
+
+from tests.verify.support import model, normal, verdict
+from tvm_compat.errors import InputError
+from tvm_compat.verify import Program, compare, execute
+from tvm_compat.verify.kernels import control_flow
+
+HEAD = "(float[4] x) => (y) <float zero = {0}, int64[3] huge = {100000, 100000, 4}>"
+
+
+@pytest.mark.parametrize(
+    ("graph", "reason"),
+    [
+        (HEAD + "{ y = local.Mystery(x) }", "no kernel for local.Mystery"),
+        (HEAD + "{ y = RandomNormalLike(x) }", "is random"),
+        (HEAD + "{ y = Mul(x, zero) }", "output 'y' is constant"),
+        (HEAD + "{ t = Mul(x, zero)  y = Div(t, t) }", "output 'y' is NaN"),
+        ("(float[N] x) => (y) { y = Sub(x, x) }", "output 'y' is constant"),
+        ("(float[4] x) => (y, z) { y = Neg(x)  z = Sub(x, x) }", "output 'z' is constant"),
+        (HEAD + "{ y = MatMul(x, zero) }", "MatMul at 'y' fails"),
+        (HEAD + "{ y = Add(x, nowhere) }", "nothing produces the tensor 'nowhere'"),
+        (HEAD + "{ t = Add(x, y)  y = Neg(t) }", "cycle"),
+        ("(float[] x) => (y) { y = Neg(x) }", "no declared shape"),
+        ("(string[2] x) => (y) { y = Identity(x) }", "string inputs"),
+        ("(seq(float[2]) x) => (y) { y = SequenceLength(x) }", "not a tensor"),
+        ("(float[1,1,4] x) => (y) { y = MaxPool<kernel_shape=[2], strides=[0]>(x) }", "must be positive"),
+    ],
+)
+def test_reasons(graph, reason):
+    result = verdict(model(graph), model(graph))
+    assert result.result == "unverified"
+    assert reason in result.reason
+
+
+def test_a_model_that_is_all_rounding_noise():
+    head = "(float[400] x) => (y) <float c = {1e7}>"
+    result = verdict(model(head + "{ t = Add(x, c)  y = Sub(t, c) }"), model(head + "{ y = Identity(x) }"))
+    assert result.result == "unverified"
+    assert "magnifies its own rounding" in result.reason
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "(float[100000,100000] x) => (y) { y = Neg(x) }",
+        HEAD + "{ t = ConstantOfShape(huge)  y = Add(x, t) }",
+        HEAD + "{ t = Expand(x, huge)  y = Neg(t) }",
+        "(float[100000,1] x) => (y) { t = Transpose(x)  y = Add(x, t) }",
+        "(float[100000,1] x) => (y) { t = Transpose(x)  y = MatMul(x, t) }",
+        "(float[1,1,2,2] x) => (y) <float[4] s = {1, 1, 1e5, 1e5}> { y = Resize(x, , s) }",
+        "(float[2,2] x) => (y) <int64[4] p = {0, 0, 100000, 100000}> { y = Pad(x, p) }",
+        "(float[1,1,2,2] x) => (y) { y = Conv<pads=[0,0,100000,100000]>(x, x) }",
+    ],
+)
+def test_too_much_memory_is_refused_before_it_is_allocated(graph):
+    result, peak = traced(lambda: verdict(model(graph), model(graph)))
+    assert result.result == "unverified"
+    assert "over the limit of 4 GiB" in result.reason
+    assert peak < 2**25
+
+
+def traced(function):
+    tracemalloc.start()
+    try:
+        return function(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_intermediates_are_freed():
+    proto, x = model("(float[N] t0) => (t50) {}"), normal(2**18)
+    proto.graph.node.extend(helper.make_node("Neg", [f"t{i}"], [f"t{i + 1}"]) for i in range(50))
+    assert traced(lambda: execute(Program(proto), {"t0": x}))[1] < 4 * x.nbytes
+
+
+def test_an_endless_loop_stops(monkeypatch):
+    monkeypatch.setattr(control_flow, "ITERATION_LIMIT", 50)
+    body = "b (int64 i, bool c, float[4] v) => (bool d, float[4] w) { d = Identity(c)  w = Neg(v) }"
+    proto = model(f"(float[4] x) => (y) <bool go = {{1}}> {{ y = Loop(, go, x) <body = {body}> }}")
+    assert "limit of 50 iterations" in verdict(proto, proto).reason
+
+
+def test_a_recursive_function_stops():
+    function = '<domain: "local", opset_import: ["local": 1]> F (a) => (b) { b = local.F(a) }'
+    proto = model(HEAD + "{ y = local.F(x) }", functions=function)
+    assert "nest deeper" in verdict(proto, proto).reason
+
+
+@pytest.fixture
+def external(tmp_path):
+    """A model whose initializer and Constant lie in weights.bin, loaded without them."""
+    proto = model("(float[4] x) => (y) { t = Mul(x, w)  y = Add(t, c) }", w=normal(4))
+    proto.graph.node.insert(
+        0, helper.make_node("Constant", [], ["c"], value=onnx.numpy_helper.from_array(normal(4), "c"))
+    )
+    options = {"location": "weights.bin", "size_threshold": 0, "convert_attribute": True}
+    onnx.save(proto, tmp_path / "m.onnx", save_as_external_data=True, **options)
+    return onnx.load(tmp_path / "m.onnx", load_external_data=False)
+
+
+def test_external_weights_are_read_without_touching_the_model(external, tmp_path):
+    stored = external.SerializeToString()
+    y = execute(Program(external, base_dir=tmp_path), {"x": np.ones(4, np.float32)})["y"]
+    np.testing.assert_array_equal(y, 2 * normal(4))
+    assert external.SerializeToString() == stored
+
+
+def test_missing_weights(external, tmp_path):
+    def load(name):
+        raise InputError("weights.bin is missing")
+
+    assert compare(*[Program(external, load, tmp_path)] * 2).reason == "missing weights: weights.bin is missing"
+    (tmp_path / "weights.bin").unlink()
+    for program in (Program(external), Program(external, base_dir=tmp_path)):
+        result = compare(program, program)
+        assert (result.result, result.reason[:15]) == ("unverified", "missing weights")
+
+
+def test_results_can_be_imported_without_onnx():
+    code = (
+        "import sys; from tvm_compat.verify import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
