@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..graph import Graph, Model, Node, build_graph
 from ..verify.result import Precision
 from .index import module_name
-from .replacement import Decline, NeedsOpset, Replacement
+from .replacement import Decline, NeedsOpset, Outdated, Replacement
 from .splice import compatible, splice
 
 
@@ -40,6 +40,7 @@ def apply_rewrite(rewrite_id: str, graph: Graph, outputs: Collection[str] | None
     """At the nodes with these first outputs, or else at every node that the rewrite is for."""
     module = importlib.import_module(f"{__package__}.catalogue.{module_name(rewrite_id)}")
     application = Application(rewrite_id)
+    modernised = False
     try:
         while True:
             try:
@@ -50,11 +51,14 @@ def apply_rewrite(rewrite_id: str, graph: Graph, outputs: Collection[str] | None
 
                 raised = build_graph(raise_opset(graph, need.version))
                 application.edits.append(Edit(graph, raised, (), "float"))
-                graph = raised
+                graph, modernised = raised, modernised or isinstance(need, Outdated)
         if result:
             replacements = () if isinstance(result, Model) else result
             after = build_graph(result if isinstance(result, Model) else splice(graph, result))
             application.edits.append(Edit(graph, after, replacements, module.PRECISION))
+            return application
+        if modernised:
+            application.declined.clear()
             return application
     except (Decline, InputError) as refusal:
         application.declined.append(("the model", str(refusal)))

@@ -22,6 +22,10 @@ class NeedsOpset(Decline):
         self.version = version
 
 
+class Outdated(NeedsOpset):
+    """The node's form belongs to an old opset, so raising the model's may be all that the rewrite has to do."""
+
+
 @dataclass(frozen=True, eq=False)
 class Replacement:
     """These nodes out, those nodes and constants in, with the same boundary tensors."""
