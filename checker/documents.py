@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +38,18 @@ class Document:
         while keys and keys not in self.lines:
             keys = keys[:-1]
         return InputError(f"{self.path}:{self.lines[keys]}: {cause}" if keys in self.lines else f"{self.path}: {cause}")
+
+    @contextmanager
+    def at(self, keys: Keys) -> Iterator[None]:
+        """Give any complaint raised inside the place of these keys."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(keys, str(error)) from error
+
+    def require_format(self, known: int) -> None:
+        if isinstance(self.data, dict) and self.data.get("format", known) != known:
+            raise self.error(("format",), f"format {self.data['format']!r} is not format {known}; upgrade tvm-compat")
 
     def convert(self, kind: type[T]) -> T:
         try:

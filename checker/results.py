@@ -34,6 +34,7 @@ class NodeResult(Struct, kw_only=True):
     name: str
     op_type: str
     placement: Placement
+    shape: str = ""  # of the first output, as 1x3x?x?
     macs: int = 0
     partitions: list[int] = []  # positions in partition_details
     implementations: Implementations | UnsetType = UNSET
@@ -50,6 +51,7 @@ class Finding(Struct, kw_only=True):
     effect: Effect
     name: str | None = None
     op_type: str | None = None
+    accepted: str | None = None  # why the gate lets it pass: "baseline", or the reason of an ignore
 
 
 class Cause(Struct, kw_only=True):
@@ -67,6 +69,7 @@ class Cause(Struct, kw_only=True):
     source: str | None = None
     rewrites: list[str] = []  # the ids of the rewrites that may mend it
     supported_since: str | None = None
+    accepted: str | None = None  # set if each of its findings is accepted
 
 
 class Partition(Struct, kw_only=True):
@@ -106,6 +109,7 @@ class RewriteResult(Struct, kw_only=True):
     nodes: int  # how many places it applies to
     before: Standing
     after: Standing | None  # None if it applies nowhere
+    followed_by: list[str] = []  # further rewrites that the figures include
     declined: list[Declined] = []
     verification: Verification | None = None
 
@@ -129,6 +133,7 @@ class TargetResult(Struct, kw_only=True):
     nodes: list[NodeResult]
     findings: list[Finding]
     accelerator: bool
+    changed_options: list[str]  # those that are not at their default
     basis: Literal["compared", "source", "assumed"]  # how the rules of this version were established
     caveat: str | None
     macs: int
@@ -161,4 +166,6 @@ class ModelResult(Struct, kw_only=True):
     path: str
     error: str | None
     targets: list[TargetResult]
+    input_shapes: dict[str, list[int]] = {}  # the pins that were applied
+    dims: dict[str, int] = {}
     graph: list[GraphNode] | UnsetType = UNSET  # on request; in the order of each target's nodes

@@ -22,11 +22,11 @@ def merit(standing: Standing) -> tuple[float, ...]:
     )
 
 
-def add_alternatives(result: TargetResult, assessment: Assessment) -> None:
+def add_alternatives(result: TargetResult, assessment: Assessment, try_options: bool) -> None:
     if all(cause.severity == "info" for cause in result.causes):
         return
     setup, ours = assessment.setup, assessment.standing()
-    others = [Assessment(assessment.graph, other) for other in _other_options(assessment)]
+    others = [Assessment(assessment.graph, other) for other in _other_options(assessment) if try_options]
     others += _note_later_versions(result, assessment)
     for other in others:
         theirs = other.standing()

@@ -36,6 +36,7 @@ SEVERITIES: dict[Effect, Severity] = {
 
 def describe(assessment: Assessment) -> TargetResult:
     setup, standing = assessment.setup, assessment.standing()
+    defaults = setup.target.configure().options
     running = [v for v in assessment.verdicts if v.placement != "folded" and not v.node.y.constant]
     on_host = Counter(v.node.op_type for v in running if v.placement in ON_HOST and setup.target.accelerator)
     return TargetResult(
@@ -48,6 +49,7 @@ def describe(assessment: Assessment) -> TargetResult:
         nodes=_nodes(assessment),
         findings=[_finding(hit) for hit in assessment.hits],
         accelerator=setup.target.accelerator,
+        changed_options=[name for name, value in setup.options.items() if value != defaults[name]],
         basis=setup.target.basis(setup.version),
         caveat=setup.target.settings.caveat,
         macs=standing.macs,
@@ -81,6 +83,12 @@ def _infos(tensors: list[Tensor]) -> list[TensorInfo]:
     ]
 
 
+def _shape_text(tensor: Tensor) -> str:
+    if tensor.shape is None:
+        return "?"
+    return "x".join(str(size) if isinstance(size, int) else "?" for size in tensor.shape) or "scalar"
+
+
 def _nodes(assessment: Assessment) -> list[NodeResult]:
     positions = defaultdict(list)
     for position, group in enumerate(assessment.groups):
@@ -97,6 +105,7 @@ def _nodes(assessment: Assessment) -> list[NodeResult]:
                 name=node.proto.name,
                 op_type=node.op_type,
                 placement=verdict.placement,
+                shape=_shape_text(node.y),
                 macs=macs,
                 partitions=positions.get(verdict, []),
                 implementations=kernels if isinstance(kernels, Implementations) else UNSET,
@@ -110,12 +119,12 @@ def _finding(hit: Hit) -> Finding:
     return Finding(
         rule=hit.rule.id,
         severity=SEVERITIES[hit.effect],
-        output=node and node.y.name,
+        output=node.y.name if node else None,
         message=hit.message,
         rewrite=next(iter(hit.rule.rewrites), None),
         effect=hit.effect,
-        name=node and node.proto.name,
-        op_type=node and node.op_type,
+        name=node.proto.name if node else None,
+        op_type=node.op_type if node else None,
     )
 
 
@@ -141,7 +150,7 @@ def _causes(assessment: Assessment) -> list[Cause]:
                 op_types=dict(Counter(hit.node.op_type for hit in hits if hit.node).most_common()),
                 macs_percent=percent(sum(map(cost, hits)), sum(assessment.macs)),
                 message=worst.message,
-                node=worst.node and worst.node.label,
+                node=worst.node.label if worst.node else None,
                 why=" ".join(rule.spec.why.split()),
                 advice=rule.spec.advice and " ".join(rule.spec.advice.split()),
                 source=rule.spec.source,

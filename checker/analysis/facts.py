@@ -28,12 +28,12 @@ class Facts:
         self._tensors: dict[Tensor, TensorFacts] = {}
 
     def of_node(self, node: Node | None) -> NodeFacts | None:
-        return node and self.nodes[node.index]
+        return self.nodes[node.index] if node else None
 
     def of_tensor(self, tensor: Tensor | None) -> TensorFacts | None:
         if tensor and tensor not in self._tensors:
             self._tensors[tensor] = TensorFacts(tensor, self)
-        return tensor and self._tensors[tensor]
+        return self._tensors[tensor] if tensor else None
 
 
 class NodeFacts(Record):

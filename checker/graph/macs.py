@@ -8,7 +8,7 @@ from .window import GLOBAL_POOLS, POOLS
 
 
 def macs(node: Node) -> Dim:
-    """Counts convolutions, matrix products, recurrent layers, and one for each value that a pool or reduction takes in."""
+    """Counts convolutions, matrix products and recurrent layers, and each value that a pool or reduction takes in."""
     if node.function:
         return sum(map(macs, node.function.nodes))
     if node.kind in POOLS and node.y.shape:

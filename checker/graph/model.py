@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import onnx
 from google.protobuf.message import Message
@@ -80,5 +81,5 @@ class Model:
         return Model(body, changed.opsets, changed.functions, self.header, self.external)
 
 
-def _fields(message: Message, without: set[str]) -> dict[str, object]:
-    return {field.name: value for field, value in message.ListFields() if field.name not in without}  # type: ignore[return-value,unused-ignore]
+def _fields(message: Message, without: set[str]) -> dict[str, Any]:
+    return {field.name: value for field, value in message.ListFields() if field.name not in without}

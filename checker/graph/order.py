@@ -25,7 +25,7 @@ def captured_names(node: onnx.NodeProto) -> list[str]:
     """The outer tensors that the node's subgraphs read."""
     names: dict[str, None] = {}
     for graph in subgraphs(node):
-        own = {value.name for value in (*graph.input, *graph.initializer)}
+        own = {value.name for value in graph.input} | {tensor.name for tensor in graph.initializer}
         own.update(tensor.values.name for tensor in graph.sparse_initializer)
         own.update(name for inner in graph.node for name in inner.output)
         read = [name for inner in graph.node for name in (*inner.input, *captured_names(inner))]

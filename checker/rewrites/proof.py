@@ -9,7 +9,7 @@ import numpy as np
 
 from ..graph import Graph, Model
 from ..verify import Program, Region, compare
-from ..verify.result import Verification
+from ..verify.result import Precision, Verification
 from .application import Edit
 from .splice import aliases_of, rewired
 
@@ -32,21 +32,25 @@ def program(graph: Graph) -> Program:
     return Program(model.skeleton(), lambda name: model.body.constants[name].load(), model.external.folder)
 
 
+def compare_graphs(
+    before: Graph, after: Graph, trial: Trial, regions: Sequence[Region] = (), precision: Precision = "float"
+) -> Verification:
+    return compare(
+        program(before),
+        program(after),
+        regions=regions,
+        precision=precision,
+        inputs=trial.inputs,
+        seed=trial.seed,
+        progress=trial.progress,
+    )
+
+
 def prove(edits: Sequence[Edit], trial: Trial = Trial()) -> Verification:
     """Compares each edit's regions and outputs, and stops at the first that is not equivalent."""
     results = []
     for edit in edits:
-        sides = program(edit.before), program(edit.after)
-        results.append(
-            compare(
-                *sides,
-                regions=_regions(edit),
-                precision=edit.precision,
-                inputs=trial.inputs,
-                seed=trial.seed,
-                progress=trial.progress,
-            )
-        )
+        results.append(compare_graphs(edit.before, edit.after, trial, _regions(edit), edit.precision))
         if results[-1].result != "equivalent":
             break
     return combined(results)

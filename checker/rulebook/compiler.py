@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..documents import Document, Keys, did_you_mean
@@ -102,26 +101,19 @@ class _FileCompiler:
         if isinstance(content, schema.TargetFile) and content.partitioning:
             into.trailing = self._expression(("partitioning", "trailing"), content.partitioning.trailing)
 
-    @contextmanager
-    def _at(self, keys: Keys) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise self.file.document.error(keys, str(error)) from error
-
     def _claim(self, keys: Keys, name: str, taken: Collection[str]) -> None:
         if name in taken:
             raise self.file.document.error(keys, f"the name {name!r} is already in use")
 
     def _expression(self, keys: Keys, source: schema.Source, *variables: str) -> Expression:
-        with self._at(keys):
+        with self.file.document.at(keys):
             return Expression(source, self.names.given(*variables) if variables else self.names)
 
     def _optional(self, keys: Keys, source: schema.Source | None, *variables: str) -> Expression | None:
         return None if source is None else self._expression(keys, source, *variables)
 
     def _scope(self, keys: Keys, entry: schema.Scoped, *variables: str) -> Scope:
-        with self._at((*keys, "versions")):
+        with self.file.document.at((*keys, "versions")):
             in_range("0", entry.versions)
         ops: set[str] = set()
         for op in entry.ops or ():
@@ -160,12 +152,12 @@ class _FileCompiler:
         effect = rule.then or rule.otherwise
         if not effect or (rule.then and rule.otherwise) or (rule.require is None) != (rule.otherwise is None):
             raise document.error(keys, "a rule needs either `require` with `otherwise`, or `then` alone")
-        rewrites = [rule.rewrite] if isinstance(rule.rewrite, str) else rule.rewrite
+        rewrites = rule.rewrites
         for name in set(rewrites) - set(self.rewrites or rewrites):
             raise document.error((*keys, "rewrite"), f"unknown rewrite {name!r}{did_you_mean(name, self.rewrites)}")
         variables = ["nodes"] if rule.scope == "partition" else []
         require = self._optional((*keys, "require"), rule.require, *variables)
-        with self._at((*keys, "message")):
+        with self.file.document.at((*keys, "message")):
             template = Template(rule.message or rule.why.replace("{", "("), self.names.given("steps", *variables))
         message = Requirement(require) if require and not rule.message else template
         location = f"{document.path}:{document.lines.get(keys, 1)}"

@@ -39,6 +39,11 @@ class _Folder:
         return [self.header, *read] if self.header else read
 
     @property
+    def all_paths(self) -> list[Path]:
+        own = [self.header.document.path, *self.paths] if self.header else self.paths
+        return own + (self.below.all_paths if self.below else [])
+
+    @property
     def settings(self) -> schema.TargetFile | None:
         return self.header.content if self.header and isinstance(self.header.content, schema.TargetFile) else None
 
@@ -75,6 +80,19 @@ class Rulebook:
             for target, version in chosen
         ]
 
+    def targets_with(self, rule_id: str) -> list[Target]:
+        def may_have(target: Target) -> bool:  # spares compiling every target to find one rule
+            folders = self._lineage(target.name)
+            return any(rule_id.encode() in path.read_bytes() for folder in folders for path in folder.all_paths)
+
+        return [target for target in self.targets.values() if may_have(target) and rule_id in target.knowledge.rules]
+
+    def rules_naming(self, rewrite_id: str) -> list[str]:
+        paths = (path for folder in self._folders.values() for path in folder.all_paths)
+        kinds = ((path, schema.TargetFile if _is_header(path) else schema.RuleFile) for path in paths)
+        files = [_read(path, kind)[1] for path, kind in kinds if rewrite_id.encode() in path.read_bytes()]
+        return sorted(rule.id for file in files for rule in file.rules if rewrite_id in rule.rewrites)
+
     def _add(self, root: Path) -> set[str]:
         if not root.is_dir():
             raise InputError(f"{root}: no such rule folder")
@@ -86,7 +104,7 @@ class Rulebook:
     def _add_folder(self, path: Path) -> str:
         paths = _yaml_files(path)
         name, header, adds = path.resolve().name.lower(), None, True
-        if header_path := next((file for file in paths if file.stem.lower() == "target"), None):
+        if header_path := next(filter(_is_header, paths), None):
             document, settings = _read(header_path, schema.TargetFile)
             _check_versions(document, settings)
             name, header, adds = (
@@ -125,6 +143,10 @@ class Rulebook:
         return Target(name, msgspec.structs.replace(headers[-1], options=options, **inherited), compile_target)
 
 
+def _is_header(path: Path) -> bool:
+    return path.stem.lower() == "target"
+
+
 def _yaml_files(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if p.suffix.lower() in (".yaml", ".yml") and not p.name.startswith("."))
 
@@ -134,16 +156,12 @@ def _read(path: Path, kind: type[Content]) -> tuple[Document, Content]:
     if document.data is None or isinstance(document.data, list):  # a bare list is short for `rules:`
         document.data = {"rules": document.data or []}
         document.lines = {(): 1} | {("rules", *keys): line for keys, line in document.lines.items()}
-    if isinstance(document.data, dict) and document.data.get("format", schema.FORMAT) != schema.FORMAT:
-        cause = f"format {document.data['format']!r} is not format {schema.FORMAT}; a newer tvm-compat may read it"
-        raise document.error(("format",), cause)
+    document.require_format(schema.FORMAT)
     return document, document.convert(kind)
 
 
 def _check_versions(document: Document, settings: schema.TargetFile) -> None:
     for key, check in (("versions", release), ("outside", lambda span: in_range("0", span))):
-        try:
+        with document.at((key,)):
             for value in getattr(settings, key) or ():
                 check(value)
-        except InputError as error:
-            raise document.error((key,), str(error)) from error

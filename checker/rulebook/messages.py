@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from .conditions import Expression, Names
-from .functions import FUNCTIONS
 from .values import Record, show
 from .vocabulary import LOOKUPS
 
@@ -77,9 +76,9 @@ def _subjects(tree: ast.AST, hidden: set[str]) -> Iterator[ast.expr]:
         hidden = hidden | {n.id for n in ast.walk(tree.generators[0].target) if isinstance(n, ast.Name)}
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     lookup = isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id in LOOKUPS
-    if isinstance(tree, ast.expr) and (lookup or isinstance(tree, ast.Name | ast.Attribute | ast.Subscript)):
-        if not used & hidden and not (isinstance(tree, ast.Name) and tree.id in FUNCTIONS):
-            yield tree
-            return
+    is_path = lookup or isinstance(tree, ast.Name | ast.Attribute | ast.Subscript)
+    if isinstance(tree, ast.expr) and is_path and not used & hidden:
+        yield tree
+        return
     for child in tree.args if isinstance(tree, ast.Call) else ast.iter_child_nodes(tree):
         yield from _subjects(child, hidden)

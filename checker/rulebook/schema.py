@@ -92,6 +92,10 @@ class Rule(Scoped, kw_only=True):
     evidence: Literal["run", "source"] = "run"
     examples: Examples = field(default_factory=Examples)
 
+    @property
+    def rewrites(self) -> list[str]:
+        return [self.rewrite] if isinstance(self.rewrite, str) else self.rewrite
+
 
 class RuleFile(Strict, kw_only=True):
     format: int = FORMAT
