@@ -1,0 +1,24 @@
+"""The rule book with the ids of the rewrites that its rules may name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from .rulebook import Rulebook
+
+
+def load_rulebook(folders: Sequence[str | os.PathLike[str]] = ()) -> Rulebook:
+    """Loaded once for many models, and again when one of the user's files changes."""
+    paths = tuple(map(Path, folders))
+    files = [
+        file for path in paths for pattern in ("*.[yY]*", "*/*.[yY]*") for file in path.glob(pattern) if file.exists()
+    ]
+    return _load(paths, tuple((file.absolute(), file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+
+
+@lru_cache(maxsize=8)
+def _load(folders: tuple[Path, ...], stamps: object) -> Rulebook:
+    return Rulebook(folders, ())

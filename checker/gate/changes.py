@@ -1,0 +1,70 @@
+"""What changed between two results, by rule rather than by node name."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..results import Finding, ModelResult, Severity, TargetResult
+from .results import Change, Figures, RuleChange
+
+
+def change_between(subject: str, before: TargetResult, after: TargetResult, labels: tuple[str, str]) -> Change:
+    old, new = _by_rule(before), _by_rule(after)
+    rules = []
+    for key in old.keys() | new.keys():
+        fewer, more = sorted((old[key], new[key]), key=len)
+        if len(fewer) < len(more):
+            finding = _odd_one_out(more, fewer)
+            rules.append(
+                RuleChange(
+                    rule=key[1],
+                    severity=key[0],
+                    before=len(old[key]),
+                    after=len(new[key]),
+                    message=finding.message,
+                    node=finding.name or finding.output,
+                )
+            )
+    order = ("error", "warning", "info")
+    rules.sort(key=lambda change: (change.after < change.before, order.index(change.severity), change.rule))
+    sides = [_figures(label, result) for label, result in zip(labels, (before, after), strict=True)]
+    return Change(subject=subject, accelerator=before.accelerator, before=sides[0], after=sides[1], rules=rules)
+
+
+def version_changes(models: Sequence[ModelResult]) -> list[Change]:
+    """For each target that was named with several versions, from each to the next in the order given."""
+    changes = []
+    for model in models:
+        by_target = defaultdict(list)
+        for result in model.targets:
+            by_target[result.target].append(result)
+        for before, after in (pair for results in by_target.values() for pair in pairwise(results)):
+            if before.version != after.version:
+                labels = f"{before.target} {before.version}", f"{after.target} {after.version}"
+                changes.append(change_between(model.path, before, after, labels))
+    return changes
+
+
+def _by_rule(result: TargetResult) -> dict[tuple[Severity, str], list[tuple[str | None, Finding]]]:
+    shapes = {node.output: node.shape for node in result.nodes}
+    groups = defaultdict(list)
+    for finding in result.findings:
+        groups[finding.severity, finding.rule].append((shapes.get(finding.output or ""), finding))
+    return groups
+
+
+def _odd_one_out(more: list[tuple[str | None, Finding]], fewer: list[tuple[str | None, Finding]]) -> Finding:
+    surplus = Counter(shape for shape, _ in more) - Counter(shape for shape, _ in fewer)
+    names = {finding.output for _, finding in fewer}
+    return min(more, key=lambda pair: (pair[0] not in surplus, pair[1].output in names))[1]
+
+
+def _figures(label: str, result: TargetResult) -> Figures:
+    return Figures(
+        label=label,
+        outcome=result.outcome,
+        offloaded_macs_percent=result.offloaded_macs_percent,
+        partitions=result.partitions,
+    )
