@@ -1,0 +1,74 @@
+"""tvm-compat verify and tvm-compat diff: two models side by side."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options as shared
+from .output import BAD_INPUT, FAILED, emit, progress, terminal_page
+
+
+@click.command()
+@click.argument("before", type=click.Path(readable=False))
+@click.argument("after", type=click.Path(readable=False))
+@shared.inputs
+@shared.seed
+@shared.input_shapes
+@shared.dims
+@shared.output_format("terminal", "json")
+@click.pass_context
+def verify(
+    ctx: click.Context, before: str, after: str, inputs: Path | None, output_format: str, **settings: Any
+) -> None:
+    """Run two models in numpy and compare their results.
+
+    Exits 0 if they are equivalent, 1 if they differ, and 2 if they could not be compared.
+    """
+    from .. import api
+    from ..report.json import render_result
+    from ..report.terminal_fix import write_verification
+    from ..verify import read_inputs
+
+    with progress("verifying") as advance:
+        result = api.verify(before, after, inputs=read_inputs(inputs) if inputs else None, progress=advance, **settings)
+    if output_format == "json":
+        emit(render_result(result))
+    else:
+        with terminal_page() as page:
+            write_verification(page, result)
+    ctx.exit({"equivalent": 0, "different": FAILED, "unverified": BAD_INPUT}[result.result])
+
+
+@click.command()
+@click.argument("before", type=click.Path(readable=False))
+@click.argument("after", type=click.Path(readable=False))
+@shared.target("target", "The target to compare them on.", required=True)
+@shared.target_options
+@shared.input_shapes
+@shared.dims
+@shared.rules
+@shared.output_format("terminal", "json", "markdown")
+def diff(before: str, after: str, target: str, output_format: str, **settings: Any) -> None:
+    """Show what an edit or a new export did to offload and findings."""
+    from .. import api
+    from ..errors import InputError
+    from ..gate.changes import change_between
+    from ..report import json, markdown, terminal, wording
+
+    old, new = (api.check(path, target, suggest=False, skip_absent_pins=True, **settings) for path in (before, after))
+    for name in {*settings["input_shapes"], *settings["dims"]} - {
+        *old.input_shapes,
+        *old.dims,
+        *new.input_shapes,
+        *new.dims,
+    }:
+        raise InputError(f"neither model has an input or symbolic dim called {name!r}; correct the name of that pin")
+    change = change_between(wording.target(old.targets[0]), old.targets[0], new.targets[0], (old.path, new.path))
+    if output_format == "terminal":
+        with terminal_page() as page:
+            terminal.write_change(page, change)
+    else:
+        emit(json.render_result(change) if output_format == "json" else "\n".join(markdown.change_lines(change)) + "\n")

@@ -1,0 +1,42 @@
+"""The command group, and how every command ends on bad input or an interrupt."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ..errors import InputError
+from .check import check
+from .compare import diff, verify
+from .fix import fix
+from .output import BAD_INPUT, INTERRUPTED, complain
+from .reference import explain, rules, schema, targets
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            complain(str(error))
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            complain("interrupted")
+            ctx.exit(INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[check, fix, verify, diff, targets, explain, rules, schema],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tvm-compat", prog_name="tvm-compat")
+def main() -> None:
+    """Predict what a compiler will do with an ONNX model, and mend what it gets wrong.
+
+    Exit status: 0 pass; 1 the gate failed or the results differ; 2 bad input, bad usage, or could not verify.
+    """

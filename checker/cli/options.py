@@ -1,0 +1,95 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ..errors import InputError
+from ..gate.shapes import parse_shape
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def _pairs(convert: Callable[[str], Any], fold_case: bool = False) -> Callable[..., dict[str, Any]]:
+    def parse(ctx: click.Context, param: click.Parameter, words: Sequence[str]) -> dict[str, Any]:
+        pairs = {}
+        for word in words:
+            name, _, value = (part.strip() for part in word.rpartition("="))
+            if not name or not value:
+                raise InputError(f"{param.opts[-1]} takes {param.metavar}, not {word!r}")
+            pairs[name.lower() if fold_case else name] = convert(value)
+        return pairs
+
+    return parse
+
+
+def _size(text: str) -> int:
+    if not text.isdecimal() or len(text) > 12 or not int(text):
+        raise InputError(f"--dim takes a positive whole number, not {text!r}")
+    return int(text)
+
+
+def percent(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
+    value = None if text is None else click.FLOAT.convert(text.removesuffix("%"), param, ctx)
+    if value is not None and not 0 <= value <= 100:
+        raise click.BadParameter(f"{text} is not a percentage from 0 to 100")
+    return value
+
+
+def complete_target(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from ..catalog import load_rulebook
+
+    targets = load_rulebook().targets.values()
+    names = (
+        [f"{t.name}@{version}" for t in targets for version in t.versions]
+        if "@" in typed
+        else [t.name for t in targets]
+    )
+    return [name for name in names if name.startswith(typed)]
+
+
+def complete_rewrite(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from ..rewrites import rewrite_ids
+
+    return [name for name in rewrite_ids() if name.startswith(typed)]
+
+
+def target(name: str, help_text: str, **settings: Any) -> Callable[[Command], Command]:
+    return click.option(
+        "-t", "--target", name, metavar="NAME[@VERSION]", shell_complete=complete_target, help=help_text, **settings
+    )
+
+
+def output_format(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "output_format", type=choice, default=formats[0], help="How to report.")
+
+
+target_options = click.option(
+    "-O",
+    "--option",
+    "options",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pairs(str, fold_case=True),
+    help="Set an option of the target; `targets` lists them.",
+)
+input_shapes = click.option(
+    "--input-shape",
+    "input_shapes",
+    metavar="NAME=1x3x224x224",
+    multiple=True,
+    callback=_pairs(parse_shape),
+    help="Pin the shape of an input.",
+)
+dims = click.option(
+    "--dim", "dims", metavar="NAME=SIZE", multiple=True, callback=_pairs(_size), help="Pin a symbolic dim."
+)
+rules = click.option("--rules", metavar="DIR", type=PATH, multiple=True, help="Add or override targets.")
+inputs = click.option("--inputs", metavar="FILE.npz", type=PATH, help="Verify on these inputs, named as in the model.")
+seed = click.option("--seed", metavar="N", type=click.IntRange(min=0), default=0, help="Seed of the generated inputs.")

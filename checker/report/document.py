@@ -1,0 +1,18 @@
+"""The top of the JSON report, from which every other format of `check` is made."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from ..gate.results import Change, Gate
+from ..results import ModelResult
+
+SCHEMA_VERSION = 1
+
+
+class Report(Struct, kw_only=True):
+    schema_version: int = SCHEMA_VERSION
+    models: list[ModelResult]
+    gate: Gate | None = None  # None for a survey
+    changes: list[Change] = []  # between the versions of a target, where several were named
+    rule_folders: list[str] = []

@@ -1,0 +1,99 @@
+"""What `targets` and `explain` print. Imports no onnx, so both are quick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..rulebook import Rule, Setup, Target
+from ..rulebook.messages import Requirement
+from ..rulebook.schema import Example
+from ..rulebook.support_table import support_table
+from .page import Page
+
+EFFECTS = {
+    "rejected": "the compiler raises",
+    "miscompiled": "the result is wrong",
+    "fallback": "runs on the host",
+    "unknown": "the outcome is unknown",
+    "note": "a note",
+}
+_BASES = {
+    "compared": "compared with the real compiler",
+    "source": "read from source",
+    "assumed": "neither run nor read",
+}
+
+
+def version_lines(target: Target) -> list[str]:
+    groups = {basis: [version for version in target.versions if target.basis(version) == basis] for basis in _BASES}
+    return [f"{_BASES[basis]}: {', '.join(versions)}" for basis, versions in groups.items() if versions]
+
+
+def condition(rule: Rule) -> str:
+    when = f"when {rule.scope.when}" if rule.scope.when else ""
+    needs = f"needs {Requirement(rule.require).needs}" if rule.require else ""
+    return ", ".join(filter(None, (when, needs))) or "always"
+
+
+def write_targets(page: Page, targets: Sequence[Target]) -> None:
+    for target in targets:
+        span = target.versions[0] + (f" to {target.versions[-1]}" if len(target.versions) > 1 else "")
+        page.fields((target.name, "bold"), span, target.settings.title or "")
+        for line in version_lines(target):
+            page.text(line, "dim", indent=2, hang=2)
+        for name, option in target.settings.options.items():
+            values = ("," if option.many else "|").join(option.values)
+            page.text(f"-O {name}={values}  {option.help}", indent=2, hang=4)
+        page.blank()
+
+
+def write_support(page: Page, setup: Setup) -> None:
+    if setup.target.settings.caveat:
+        page.text(setup.target.settings.caveat)
+    page.text(f"Ops on {setup}; `tvm-compat explain RULE` describes a rule.")
+    table = support_table(setup)
+    rows = [[row.op, row.status, ", ".join(rule.id for rule in row.rules) or "-"] for row in table.rows]
+    page.table(["op", "status", "rules"], rows, indent=2)
+    page.blank()
+    page.text(f"For every op: {', '.join(rule.id for rule in table.general)}", hang=2)
+
+
+def write_rule(page: Page, rule: Rule, targets: Sequence[str]) -> None:
+    spec = rule.spec
+    page.text(rule.id, "bold")
+    page.text(" ".join(spec.why.split()), indent=2)
+    page.blank()
+    details = {
+        "targets": ", ".join(targets),
+        "versions": spec.versions or "all",
+        "ops": ", ".join(sorted(rule.scope.ops))
+        if rule.scope.ops
+        else "any"
+        if spec.scope == "node"
+        else f"the {spec.scope}",
+        "steps": ", ".join(spec.steps or ()),
+        "condition": condition(rule),
+        "otherwise" if rule.require else "effect": f"{rule.effect}: {EFFECTS[rule.effect]}",
+        "advice": " ".join((spec.advice or "").split()),
+        "rewrite": ", ".join(rule.rewrites) + " (the backend makes it by itself)" * spec.automatic,
+        "evidence": "seen in the real compiler" if spec.evidence == "run" else "read in the source, not run",
+    }
+    for label, value in details.items():
+        if value:
+            page.text(f"{label:10} {value}", indent=2, hang=11)
+    if spec.source:
+        page.line(f"{'source':10} {spec.source}", indent=2)
+    for label, examples in (("passes", spec.examples.passing), ("fires", spec.examples.failing)):
+        for example in examples[:1]:
+            page.blank()
+            page.text(f"{label} on", "dim", indent=2)
+            page.text(" ".join((example.graph if isinstance(example, Example) else example).split()), indent=4, hang=2)
+
+
+def write_rewrite(page: Page, rewrite_id: str, explanation: str, rules: Sequence[str]) -> None:
+    page.text(rewrite_id, "bold")
+    for paragraph in explanation.split("\n\n"):
+        for item in paragraph.replace("\n- ", "\0- ").split("\0"):
+            page.text(" ".join(item.split()), indent=2, hang=2 * item.startswith("- "))
+        page.blank()
+    page.text(f"named by: {', '.join(rules) or 'no rule; apply it with fix --rewrite'}", "dim", indent=2, hang=2)

@@ -1,0 +1,82 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ..results import Cause, ModelResult, TargetResult
+from . import wording
+from .document import Report
+from .json import encode
+from .page import plain
+
+Json = dict[str, Any]
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+
+
+def render(report: Report) -> str:
+    checks = [(model, result) for model in report.models for result in model.targets]
+    rules = {cause.rule: _rule(cause) for _, result in checks for cause in result.causes}
+    results = [entry for model, result in checks for entry in _results(model, result)]
+    for failure in report.gate.failures if report.gate else ():
+        if not failure.rule:
+            rule_id = f"gate/{failure.limit}"
+            rules[rule_id] = {"id": rule_id, "shortDescription": {"text": f"The {failure.limit} limit of the gate."}}
+            message, place = _message(wording.failure(failure)), [_location(failure.path)]
+            results.append({"ruleId": rule_id, "level": "error", "message": message, "locations": place})
+    unreadable = [
+        {"level": "error", "message": _message(model.error), "locations": [_location(model.path)]}
+        for model in report.models
+        if model.error
+    ]
+    driver = {"name": "tvm-compat", "version": version("tvm-compat"), "rules": [rules[key] for key in sorted(rules)]}
+    invocation = {"executionSuccessful": not unreadable, "toolExecutionNotifications": unreadable}
+    run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
+    return encode({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _rule(cause: Cause) -> Json:
+    rule: Json = {"id": cause.rule, "shortDescription": _message(cause.why)}
+    rule["help"] = _message(" ".join(filter(None, (cause.why, cause.advice))))
+    if cause.source and re.fullmatch(r"https?://\S+", cause.source):
+        rule["helpUri"] = cause.source
+    return rule
+
+
+def _results(model: ModelResult, result: TargetResult) -> Iterator[Json]:
+    seen = Counter[str]()
+    for finding in result.findings:
+        location = _location(model.path)
+        if finding.output:
+            location["logicalLocations"] = [{"name": finding.name or finding.output, "kind": "element"}]
+        # Node names change with every export, so they stay out of the fingerprint.
+        identity = f"{model.path}|{result.target}@{result.version}|{finding.rule}|{finding.op_type}"
+        seen[identity] += 1
+        entry: Json = {
+            "ruleId": finding.rule,
+            "level": _LEVELS[finding.severity],
+            "message": _message(f"{result.target} {result.version}: {wording.located(finding)}"),
+            "locations": [location],
+            "partialFingerprints": {"finding/v1": hashlib.sha256(f"{identity}|{seen[identity]}".encode()).hexdigest()},
+        }
+        if finding.accepted:
+            entry["suppressions"] = [{"kind": "external", "justification": finding.accepted}]
+        yield entry
+
+
+def _message(text: str) -> Json:
+    """Brackets would make an embedded link, and braces a placeholder."""
+    text = re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", plain(text))
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _location(path: str) -> Json:
+    uri = Path(path).as_uri() if Path(path).is_absolute() else quote(Path(path).as_posix())
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
