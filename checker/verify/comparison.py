@@ -18,7 +18,7 @@ from .result import Precision, Verification
 from .runtime import is_quantized, plan_of
 from .samples import FURTHER, NOT_FINITE, SIGNED, UNIT, USUAL, WIDE, Style
 from .sizes import Shapes
-from .tolerance import OUTPUT_TOLERANCE, REGION_TOLERANCE
+from .tolerance import OUTPUT_TOLERANCE, REGION_TOLERANCE, relative_tolerance
 
 _SIZES_WANTED = 4
 
@@ -81,7 +81,7 @@ class _Trials:
         tests_values = any(step.op_type in ("IsInf", "IsNaN") for step in pair.before.steps)
         self._styles = [SIGNED] if self._alone else [*USUAL, *[NOT_FINITE] * tests_values]
         self._planned = len(self._styles) + (_SIZES_WANTED - 1) * bool(interface.symbolic())
-        self._failures: list[RunFailed] = []
+        self._failures: list[str] = []
         self._noisy: list[str] = []
 
     def run(self) -> None:
@@ -126,7 +126,7 @@ class _Trials:
         try:
             feeds, expected = self._run_first(shapes, style)
         except RunFailed as error:
-            self._failures.append(error.with_traceback(None))
+            self._failures.append(str(error))
             return False
         self._outcome.runs += 1
         self._outcome.regions = len(self._regions)
@@ -157,15 +157,17 @@ class _Trials:
             try:
                 return feeds, self._pair.before.run(feeds, keep=self._regions.captured)
             except RunFailed as error:
-                failures.append(type(error)(str(error)))  # a copy, since a traceback holds the run's tensors
-        raise failures[0]
+                failures.append(str(error))  # only the text, since a traceback holds the run's tensors
+        raise RunFailed(failures[0])
 
 
 def _allowances(precision: Precision, tally: Tally, has_regions: bool) -> list[str]:
     if precision == "exact":
         return ["values must be identical"]
     in_regions = f", {REGION_TOLERANCE:g} in regions" if has_regions else ""
-    notes = [f"float32 tolerance: {OUTPUT_TOLERANCE:g} of each value plus its tensor's typical size{in_regions}"]
+    half = relative_tolerance(np.dtype(np.float16), OUTPUT_TOLERANCE)
+    limits = f"{OUTPUT_TOLERANCE:g}{in_regions}, {half:.1g} for float16"
+    notes = [f"tolerance, relative to each value plus its tensor's typical size: {limits}"]
     if tally.widest:
         notes.append(f"errors reach {tally.widest:.1f} times the tolerance, within the model's measured rounding noise")
     if precision == "step":

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from .anchors import anchoring, rounding_anchors
 from .failures import RunFailed
-from .pair import Diverged, Pair, anchoring
+from .pair import Diverged, Pair
 from .plan import Values
 from .tolerance import OUTPUT_TOLERANCE, REGION_TOLERANCE, Gap, measure
 
@@ -25,7 +26,7 @@ def first_divergence(pair: Pair, feeds: Values, found: Diverged) -> Diverged:
         return resynchronise(name, value)
 
     try:
-        resynchronise = anchoring({} if exact else pair.rounding_anchors(feeds))
+        resynchronise = anchoring({} if exact else rounding_anchors(pair.before, pair.after, feeds))
         expected = pair.before.run(feeds, keep=shared)
         pair.after.run(feeds, hook=record)
     except RunFailed:  # too large to keep every tensor

@@ -37,7 +37,7 @@ def size_of(value: Any) -> int:
 def predicted_size(node: onnx.NodeProto, opset: int, operands: Sequence[Any]) -> int:
     """The bytes that a node will produce if they could be many, otherwise 0."""
     # Most ops give at most the outer product of their operands, which spares small ones the shape inference.
-    bound = math.prod(operand.size or 1 for operand in operands if isinstance(operand, np.ndarray))
+    bound = math.prod(float(operand.size or 1) for operand in operands if isinstance(operand, np.ndarray))
     if bound * _WIDEST_ELEMENT < MEMORY_LIMIT and node.op_type not in _SIZED_BY_VALUES:
         return 0
     arrays = {name: value for name, value in zip(node.input, operands, strict=False) if isinstance(value, np.ndarray)}

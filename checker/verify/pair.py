@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from .dataflow import value_dependent
+from .anchors import Anchor, anchoring, rounding_anchors
 from .failures import TooNoisy
-from .plan import Hook, Plan, Values
+from .plan import Plan, Values
 from .result import Precision
-from .rounding import rounded_tensors, rounding_noise
+from .rounding import rounding_noise
 from .samples import Rng, is_narrow_integer
-from .tolerance import OUTPUT_TOLERANCE, Gap, measure, ulp_of_largest
+from .tolerance import Gap, measure, ulp_of_largest
 
 _LOOSEST_TOLERANCE = 1e-2
 _LOOSEST_ULPS = 128
@@ -26,21 +25,6 @@ class Diverged(Exception):
         super().__init__(reason)
         self.tensor = tensor
         self.error = error
-
-
-class Anchor(NamedTuple):
-    """Where the second graph gives `seen`, it carries on with `instead`, the first graph's value."""
-
-    seen: Any
-    instead: Any
-
-
-def anchoring(anchors: Mapping[str, Anchor]) -> Hook:
-    def hook(name: str, value: Any) -> Any:
-        anchor = anchors.get(name)
-        return anchor.instead if anchor and measure(anchor.seen, value, OUTPUT_TOLERANCE).ok else value
-
-    return hook
 
 
 @dataclass
@@ -77,7 +61,7 @@ class Pair:
         error = max((gap.error for gap in gaps.values()), default=0.0)
         self.tally.max_error = max(self.tally.max_error, error)
         if self.precision != "exact" and not _all_ok(gaps):
-            if anchors := {**self.rounding_anchors(feeds), **(anchors or {})}:
+            if anchors := {**rounding_anchors(self.before, self.after, feeds), **(anchors or {})}:
                 gaps = self._gaps(expected, self.after.run(after_feeds, hook=anchoring(anchors)), steps)
                 if _all_ok(gaps):
                     self.tally.drift = max(self.tally.drift or 0.0, error)
@@ -88,12 +72,6 @@ class Pair:
             self.tally.moved += gap.moved
             self.tally.stepped += expected[name].size if name in steps else 0
         return actual
-
-    def rounding_anchors(self, feeds: Values) -> dict[str, Anchor]:
-        shared = rounded_tensors(self.before.steps) & rounded_tensors(self.after.steps)
-        shared &= value_dependent(self.before.steps, feeds) - feeds.keys()
-        values = self.before.run(feeds, keep=shared) if shared else {}
-        return {name: Anchor(values[name], values[name]) for name in shared}
 
     def _gaps(self, expected: Values, actual: Values, steps: Mapping[str, float]) -> _Gaps:
         tolerance = 0.0 if self.precision == "exact" else self.tolerance

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from .anchors import Anchor
 from .arguments import Roles
 from .dataflow import Step, value_dependent
 from .failures import RunFailed, TooLarge, TooNoisy
-from .pair import Anchor, Diverged, Pair
+from .pair import Diverged, Pair
 from .plan import Plan, Values
 from .program import Region
 from .result import Precision

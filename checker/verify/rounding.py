@@ -1,6 +1,6 @@
 """What float rounding alone can do to a result: where a graph magnifies it, and by how much."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,26 +13,21 @@ from .samples import Rng
 from .tolerance import epsilon, is_float, measure
 
 _ROUNDS = frozenset(
-    {"ArgMax", "ArgMin", "Ceil", "DynamicQuantizeLinear", "DynamicQuantizeMatMul", "Floor", "Hardmax"}
-    | {"QuantizeLinear", "Round", "TopK"}
+    {"ArgMax", "ArgMin", "Ceil", "DynamicQuantizeLinear", "Floor", "Hardmax"} | {"QuantizeLinear", "Round", "TopK"}
 )
 _DECIDES = frozenset(
     {"Equal", "Greater", "GreaterOrEqual", "Less", "LessOrEqual", "Mod", "NonMaxSuppression", "NonZero", "Shrink"}
-    | {"Sign", "ThresholdedRelu", "Unique"}
+    | {"DynamicQuantizeMatMul", "Sign", "ThresholdedRelu", "Unique"}
 )
 _INTEGER_TYPES = frozenset(code for name, code in onnx.TensorProto.DataType.items() if "INT" in name)
 _NOISY_RUNS = 2
 
 
-def _rounds(step: Step) -> bool:
+def rounds(step: Step) -> bool:
+    """Whether the last bit of the node's input can move its result by a whole step."""
     if step.op_type == "Cast":
         return any(attribute.name == "to" and attribute.i in _INTEGER_TYPES for attribute in step.node.attribute)
     return step.op_type in _ROUNDS
-
-
-def rounded_tensors(steps: Iterable[Step]) -> set[str]:
-    """The tensors whose last bit can move a later result by a whole step."""
-    return {step.inputs[0] for step in steps if _rounds(step)}
 
 
 class Noise(NamedTuple):
@@ -52,7 +47,7 @@ def rounding_noise(plan: Plan, feeds: Mapping[str, Any], tolerance: float, rng: 
 
     Tensors that are rounded or compared are held still: a flipped decision would pass any fault off as noise.
     """
-    held = {name for step in plan.steps if _rounds(step) or step.op_type in _DECIDES for name in step.reads}
+    held = {name for step in plan.steps if rounds(step) or step.op_type in _DECIDES for name in step.reads}
     activations = value_dependent(plan.steps, feeds)
     calm = plan.run(feeds, keep=held)
     units = {0.0}

@@ -12,8 +12,8 @@ _Place = tuple[str, int]
 # shows. The first rungs differ modulo small strides; then come equal sizes, and the multiples that detectors need.
 _LADDER = (
     *((1, 17, 2), (2, 22, 2), (3, 4, 1), (1, 36, 3), (1, 17, 0), (2, 22, 0), (1, 22, 0)),
-    *((1, 32, 32), (2, 64, 32), (1, 64, 0), (2, 96, 0), (1, 128, 0), (1, 224, 0), (1, 256, 0), (1, 512, 0)),
-    *((size, size, 0) for size in (4, 3, 2, 1, 8, 12, 16, 48)),
+    *((1, 32, 32), (2, 64, 32), (1, 64, 0), (2, 96, 0), (1, 48, 0), (1, 128, 0), (1, 224, 0), (1, 256, 0), (1, 512, 0)),
+    *((size, size, 0) for size in (4, 3, 2, 1, 8, 12, 16)),
     *((batch, size, 0) for size in (4, 3, 2, 1) for batch in (1, 2)),
 )
 _SAMPLE_COUNTS = (256, 512, 576, 1024, 16000)

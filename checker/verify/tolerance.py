@@ -58,7 +58,9 @@ def measure(expected: Any, actual: Any, tolerance: float, step: Any = 0) -> Gap:
     if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         gaps = (measure(one, other, tolerance) for one, other in zip(expected, actual, strict=True))
         return max(gaps, key=lambda gap: gap.excess, default=Gap())
-    if _kind(expected) != _kind(actual):
+    arrays = isinstance(expected, np.ndarray) and isinstance(actual, np.ndarray)
+    alike = arrays and expected.dtype == actual.dtype and expected.shape == actual.shape
+    if not alike and _kind(expected) != _kind(actual):
         return Gap(excess=np.inf, text=f"is {_kind(expected)} before and {_kind(actual)} after")
     if expected is actual or np.array_equal(expected, actual):
         return Gap()

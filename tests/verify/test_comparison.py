@@ -81,6 +81,11 @@ MUTANTS = {
         "{ y = Identity(x) }",
         "{ y = Reshape(x, s) }",
     ),
+    "rounding that always tips": (
+        "(uint8[50] x) => (y) <float nearly_one = {0.999999}>",
+        "{ t = Cast<to=1>(x)  y = Floor(t) }",
+        "{ u = Cast<to=1>(x)  t = Mul(u, nearly_one)  y = Floor(t) }",
+    ),
     "another infinity": (VECTOR, "{ y = IsInf(x) }", "{ y = IsInf<detect_negative=0>(x) }"),
     "a shift before rounding": (VECTOR, "{ t = Mul(x, two)  y = Floor(t) }", "{ t = Add(x, one)  y = Floor(t) }"),
 }

@@ -16,6 +16,7 @@ from . import (
     pooling,
     qlinear,
     quantization,
+    recurrent,
     reduction,
     resize,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "pooling",
     "qlinear",
     "quantization",
+    "recurrent",
     "reduction",
     "reference_kernel",
     "resize",

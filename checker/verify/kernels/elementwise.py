@@ -33,6 +33,7 @@ def _folding(function: Callable[[Array, Array], Any]) -> Kernel:
 _UNARY: dict[str, Callable[[Array], Any]] = {
     "Abs": np.abs,
     "Ceil": np.ceil,
+    "Cos": np.cos,
     "Exp": np.exp,
     "Floor": np.floor,
     "Log": np.log,
@@ -40,6 +41,7 @@ _UNARY: dict[str, Callable[[Array], Any]] = {
     "Not": np.logical_not,
     "Reciprocal": np.reciprocal,
     "Round": np.rint,
+    "Sin": np.sin,
     "Sqrt": np.sqrt,
     "Tanh": np.tanh,
 }

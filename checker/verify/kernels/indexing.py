@@ -17,8 +17,10 @@ def _scattered(op: Op, x: Array, index: tuple[Array, ...], updates: Array) -> Ar
     y = x.copy()
     if op.get("reduction", "none") == "none":
         y[index] = updates
-    else:
+    elif op.get("reduction") in _COMBINE:
         _COMBINE[op.get("reduction")].at(y, index, updates)
+    else:
+        raise NotImplementedError(f"the reduction {op.get('reduction')}")
     return y
 
 

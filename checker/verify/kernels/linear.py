@@ -20,7 +20,7 @@ def matmul(op: Op, a: Array, b: Array) -> Array:
 @kernel("Gemm")
 def gemm(op: Op, a: Array, b: Array, c: Array | None = None) -> Array:
     if a.ndim != 2 or b.ndim != 2:
-        raise ValueError("both operands must be matrices")
+        raise NotImplementedError("operands that are not matrices")
     y = _product(op, a.T if op.get("transA") else a, b.T if op.get("transB") else b) * op.get("alpha", 1)
     if c is not None and op.get("beta", 1):
         y = y + np.broadcast_to(c, y.shape) * op.get("beta", 1)

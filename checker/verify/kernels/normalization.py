@@ -34,7 +34,7 @@ def softmax(op: Op, x: Array) -> Array:
 def log_softmax(op: Op, x: Array) -> Array:
     def rows(x: Array, axis: int) -> Array:
         shifted = x - x.max(axis, keepdims=True)
-        return shifted - np.log(_sum(np.exp(shifted), axis))
+        return shifted - np.log(np.exp(shifted).sum(axis, np.float64, keepdims=True)).astype(x.dtype)
 
     return _over_axis(op, x, rows)
 

@@ -30,7 +30,7 @@ _SENSITIVE_TO_TYPE = frozenset(
         "QuantizeLinear",
         "Scan",
     }
-    | {"Gather", "Identity", "Optional", "SequenceInsert", "SequenceConstruct", "SplitToSequence"}
+    | {"Gather", "Identity", "LinearAttention", "Optional", "SequenceInsert", "SequenceConstruct", "SplitToSequence"}
 )
 
 

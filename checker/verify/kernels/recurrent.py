@@ -1,0 +1,89 @@
+"""RNN, GRU and LSTM. Those in onnx.reference ignore sequence lengths, clipping and the choice of activations."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..memory import reserve
+from .activations import sigmoid
+from .registry import Array, Op, kernel
+
+_Activation = Callable[[Array], Array]
+_State = tuple[Array, ...]
+
+
+class _Direction(NamedTuple):
+    op: Op
+    recurrence: Array
+    bias: Array
+    """The recurrence's bias; that of the input is already in the projected input."""
+    peepholes: Array | None
+    activations: list[_Activation]
+
+    def gate(self, index: int, x: Array) -> Array:
+        limit = self.op.get("clip", np.inf)
+        return self.activations[index](np.clip(x, -limit, limit))
+
+
+def _rnn(cell: _Direction, x: Array, h: Array) -> _State:
+    return (cell.gate(0, x + h @ cell.recurrence.T + cell.bias),)
+
+
+def _gru(cell: _Direction, x: Array, h: Array) -> _State:
+    (xz, xr, xh), (hz, hr, hh) = np.split(x, 3, 1), np.split(h @ cell.recurrence.T + cell.bias, 3, 1)
+    update, reset = cell.gate(0, xz + hz), cell.gate(0, xr + hr)
+    last = slice(2 * h.shape[1], None)
+    past = reset * hh if cell.op.get("linear_before_reset") else (reset * h) @ cell.recurrence[last].T + cell.bias[last]
+    return ((1 - update) * cell.gate(1, xh + past) + update * h,)
+
+
+def _lstm(cell: _Direction, x: Array, h: Array, c: Array) -> _State:
+    i, o, f, new = np.split(x + h @ cell.recurrence.T + cell.bias, 4, 1)
+    peep_i, peep_o, peep_f = (0, 0, 0) if cell.peepholes is None else np.split(cell.peepholes, 3)
+    i = cell.gate(0, i + peep_i * c)
+    f = 1 - i if cell.op.get("input_forget") else cell.gate(0, f + peep_f * c)
+    c = f * c + i * cell.gate(1, new)
+    return cell.gate(0, o + peep_o * c) * cell.activations[2](c), c
+
+
+_CELLS: dict[str, tuple[Callable[..., _State], list[str]]] = {
+    "RNN": (_rnn, ["tanh"]),
+    "GRU": (_gru, ["sigmoid", "tanh"]),
+    "LSTM": (_lstm, ["sigmoid", "tanh", "tanh"]),
+}
+
+
+def _activations(op: Op, defaults: list[str]) -> Iterator[_Activation]:
+    known: dict[str, _Activation] = {"tanh": np.tanh, "sigmoid": lambda x: sigmoid(op, x), "relu": lambda x: x.clip(0)}
+    for name in [name.decode().lower() for name in op.get("activations", ())] or defaults * 2:
+        if name not in known:
+            raise NotImplementedError(f"the activation {name}")
+        yield known[name]
+
+
+@kernel("RNN", "GRU", "LSTM")
+def recurrent(op: Op, x: Array, w: Array, r: Array, *optional: Array | None) -> _State:
+    bias, lengths, first_h, first_c, peepholes = (*optional, *[None] * 5)[:5]
+    advance, defaults = _CELLS[op.node.op_type]
+    activations, batch_first = _activations(op, defaults), op.get("layout", 0)
+    x = x.swapaxes(0, batch_first)
+    shape = (len(w), x.shape[1], r.shape[2])
+    firsts = [first_h, first_c] if advance is _lstm else [first_h]
+    states = [np.zeros(shape, x.dtype) if first is None else first.swapaxes(0, batch_first).copy() for first in firsts]
+    lengths = np.full(shape[1], len(x)) if lengths is None else lengths
+    if any(state.shape != shape for state in states) or not ((lengths >= 0) & (lengths <= len(x))).all():
+        raise ValueError(f"the initial states must be {list(shape)}, and the lengths at most {len(x)}")
+    reserve((len(x), shape[1], w.shape[1]), x.dtype)
+    y = np.zeros((len(x), *shape), x.dtype)
+    for side in range(len(w)):
+        input_bias, state_bias = np.split(np.zeros(2 * w.shape[1], x.dtype) if bias is None else bias[side], 2)
+        chosen = [next(activations) for _ in defaults]
+        cell = _Direction(op, r[side], state_bias, None if peepholes is None else peepholes[side], chosen)
+        projected = x @ w[side].T + input_bias
+        for time in range(len(x))[:: -1 if side or op.get("direction") == "reverse" else 1]:
+            active = time < lengths
+            for state, new in zip(states, advance(cell, projected[time], *(s[side] for s in states)), strict=True):
+                state[side, active] = new[active]
+            y[time, side, active] = states[0][side, active]
+    return y.transpose(2, 0, 1, 3) if batch_first else y, *(state.swapaxes(0, batch_first) for state in states)
