@@ -52,7 +52,14 @@ class Patch:
 
     def like(self, node: Node, /, *inputs: Value | None, **changes: Any) -> str:
         """Add a node of the same type and attributes, but for the changes; None removes an attribute."""
-        return self.op(node.op_type, *inputs, **{**node.attributes, **changes})
+        arguments = {**node.attributes, **changes}
+        if not node.domain:
+            return self.op(node.op_type, *inputs, **arguments)
+        name = self._fresh(node.op_type)  # onnx has no signatures for other domains, so every argument is an attribute
+        self.nodes.append(
+            helper.make_node(node.op_type, [*map(_name, inputs)], [name], name, None, node.domain, **arguments)
+        )
+        return name
 
     def constant(self, value: Any, dtype: str | None = None) -> str:
         """Python integers become int64 and Python floats float32, unless a dtype is given."""
@@ -100,8 +107,8 @@ class Patch:
 
     def _keep_identity(self) -> None:
         """A node that has just one successor of its own kind passes on its name, doc string and metadata."""
-        for kind in {node.kind for node in self.removed}:
-            old = [node.proto for node in self.removed if node.kind == kind]
+        for kind in {kind for node in self.removed for kind in (node.kind, node.op_type)}:
+            old = [node.proto for node in self.removed if kind in (node.kind, node.op_type)]
             new = [proto for proto in self.nodes if proto.op_type == kind]
             if len(old) == len(new) == 1:
                 new[0].name, new[0].doc_string = old[0].name, old[0].doc_string

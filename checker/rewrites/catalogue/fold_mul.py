@@ -1,13 +1,16 @@
-"""Fold a constant Mul into the weights and bias of the Conv before it.
+"""Fold a constant Mul into the weights and bias of the layer before it.
 
-Conv(x, W, b) * s equals Conv(x, W * s, b * s) when s has one value, or one per output channel.
+Conv(x, W, b) * s equals Conv(x, W * s, b * s) when s has one value, or one per output channel. The same goes for
+ConvTranspose and Gemm.
 
-Needs constant weights and bias, and a Conv whose only user is the Mul.
+Costs nothing. Needs constant float weights and bias, and a layer whose only user is the Mul.
 """
 
 from __future__ import annotations
 
-from ...graph import Graph, Node, is_static
+from ...graph import Graph, Node
+from ..affine import folded, layer_before, output_channels
+from ..filters import static_shape
 from ..patch import Patch
 from ..replacement import Decline, Replacement
 
@@ -17,17 +20,12 @@ PRECISION = "float"
 
 def rewrite(node: Node, graph: Graph) -> Replacement:
     data, factor = sorted(node.operands, key=lambda tensor: tensor.foldable)
-    conv = data.producer
-    if not conv or conv.op_type != "Conv" or not conv.kind:
-        raise Decline("it does not follow a Conv")
-    weights, *bias = conv.operands[1:]
-    if not is_static(weights.shape) or not is_static(factor.shape) or not weights.dtype:
-        raise Decline("the shape of the weights or the factor is not static")
-    rank = len(weights.shape)
-    sizes = (1,) * (rank - len(factor.shape)) + factor.shape
-    if len(sizes) != rank or sizes[1] not in (1, weights.shape[0]) or any(size != 1 for size in (sizes[0], *sizes[2:])):
+    layer = layer_before(data)
+    if not factor.foldable:
+        raise Decline("neither operand is a constant")
+    rank, shape = len(static_shape(layer.operands[1])), static_shape(factor)
+    batch, channels, *spatial = (1,) * (rank - len(shape)) + shape
+    if len(shape) > rank or channels not in (1, output_channels(layer)) or {batch, *spatial} != {1}:
         raise Decline("the factor is not one value per output channel")
-    patch = Patch(graph, conv, node)
-    scaled = patch.computed(weights.shape, weights.dtype, lambda w, s: (w.T * s.ravel()).T, weights, factor)
-    shifted = [patch.computed(weights.shape[:1], weights.dtype, lambda b, s: b * s.ravel(), b, factor) for b in bias]
-    return patch.finish(patch.like(conv, conv.x, scaled, *shifted))
+    patch = Patch(graph, layer, node)
+    return patch.finish(folded(patch, layer, [factor], lambda values: values))

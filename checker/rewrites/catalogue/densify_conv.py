@@ -1,0 +1,42 @@
+"""Turn a grouped convolution into a dense one with block-diagonal weights.
+
+The weights between different groups are zeros, so the result is the same for finite inputs.
+
+Costs as many times the arithmetic and the weights as there are groups, but adds no node.
+
+Needs constant weights.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ...graph import Graph, Node
+from ..filters import convolve, filter_shape, rearranged
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+from ..values import MAX_FOLDED_ELEMENTS
+
+OPS = ("Conv", "ConvTranspose", "QLinearConv")
+PRECISION = "float"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    groups = node.attributes.get("group", 1)
+    if groups == 1:
+        raise Decline("it has one group")
+    rows, columns, *kernel = filter_shape(node)
+    shape = (rows, columns * groups, *kernel)
+    if math.prod(shape) > MAX_FOLDED_ELEMENTS:
+        raise Decline(f"its dense weights would have more than the limit of {MAX_FOLDED_ELEMENTS:,} values")
+
+    def block_diagonal(weights: np.ndarray) -> np.ndarray:
+        dense = np.zeros((rows, groups, columns, *kernel), weights.dtype)
+        dense[np.arange(rows), np.arange(rows) // (rows // groups)] = weights
+        return dense
+
+    patch = Patch(graph, node)
+    weights = rearranged(patch, node, shape, block_diagonal)
+    return patch.finish(convolve(patch, node, node.x, weights, *node.operands[2:], group=None))

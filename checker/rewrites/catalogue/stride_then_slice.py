@@ -1,0 +1,44 @@
+"""Run with a smaller stride, then keep every n-th result.
+
+A stride above 3 becomes its largest divisor up to 3, and a stride on a dilated axis of a pool becomes 1. A strided
+Slice then picks the windows that the original had. An axis with a single window just gets stride 1, with its input
+trimmed to that window.
+
+Costs arithmetic: the op computes n times as many rows on each such axis, so 4 times the work for strides of 4 by 4.
+
+SAME padding needs static spatial sizes.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...graph import Graph, Node
+from ...graph.window import POOLS
+from ..movement import sliced
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+from ..windows import LARGEST_SMALL_STRIDE, Axis, axes_of, cropped, slide
+
+OPS = ("MaxPool", "AveragePool", "LpPool", "Conv", "QLinearConv", "ConvInteger")
+PRECISION = "float"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    axes = axes_of(node)
+    slower = [_slowed(axis, 1 if node.kind in POOLS and axis.dilation > 1 else LARGEST_SMALL_STRIDE) for axis in axes]
+    if slower == axes:
+        raise Decline("its strides are already small")
+    patch = Patch(graph, node)
+    every_window = slide(patch, node, cropped(patch, node.x, axes, slower), slower)
+    pairs = enumerate(zip(axes, slower, strict=True), 2)
+    steps = {index: slice(0, None, old.stride // new.stride) for index, (old, new) in pairs if new.output != 1}
+    return patch.finish(sliced(patch, every_window, steps))
+
+
+def _slowed(axis: Axis, limit: int) -> Axis:
+    if axis.stride <= limit:
+        return axis
+    if axis.output == 1:
+        return replace(axis.exact(), stride=1)
+    return replace(axis, stride=max(stride for stride in range(1, limit + 1) if axis.stride % stride == 0))
