@@ -25,7 +25,8 @@ def rewrite(node: Node, graph: Graph) -> Replacement:
     factors = list(enumerate(("alpha", "beta")[: len(operands) - 1], 1))
     if all(node.argument(name) == 1 for _, name in factors):
         raise Decline("it scales nothing")
-    patch, changes = Patch(graph, node), {}
+    patch = Patch(graph, node)
+    changes: dict[str, None] = {}
     for position, name in factors:
         tensor, factor = node.operands[position], np.float64(node.argument(name))
         if factor != 1 and tensor.foldable and tensor.dtype and "float" in tensor.dtype and not dequantizer(tensor):
