@@ -91,3 +91,10 @@ def broadcast(patch: Patch, tensor: Tensor, shape: Sequence[int]) -> Value:
     if tensor.stored:
         return patch.computed(shape, dtype_of(tensor), lambda v: np.broadcast_to(v.reshape(sizes), shape), tensor)
     return patch.op("Expand", reshaped(patch, tensor, sizes), shape=list(shape))
+
+
+def clipped(patch: Patch, value: Value, dtype: str, low: float, high: float) -> str:
+    """The bounds of Clip were float attributes before opset 11, and are inputs of the data's type since."""
+    if patch.opset < 11:
+        return patch.op("Clip", value, min=float(low), max=float(high))
+    return patch.op("Clip", value, patch.constant(low, dtype), patch.constant(high, dtype))

@@ -1,0 +1,29 @@
+"""List the length of each part of a SplitToSequence.
+
+A single length stands for as many parts of that length as fit, and a shorter last one.
+
+Needs a constant length and a static size on the split axis.
+"""
+
+from __future__ import annotations
+
+from ...graph import Graph, Node
+from ..idioms import axis_of, known, static_shape
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+
+OPS = ("SplitToSequence",)
+PRECISION = "exact"
+
+_MOST_PARTS = 2**16
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    length, axis = known(node, "split"), axis_of(node)
+    if not isinstance(length, int) or length < 1:
+        raise Decline("it does not split by a single length")
+    (size,) = static_shape(node.x, slice(axis, axis + 1))
+    if size > length * _MOST_PARTS:
+        raise Decline(f"it makes more than the limit of {_MOST_PARTS:,} parts")
+    patch = Patch(graph, node)
+    return patch.finish(patch.like(node, node.x, split=[min(length, size - start) for start in range(0, size, length)]))

@@ -1,0 +1,25 @@
+"""Write a Resize as constant lookups and weights along each axis.
+
+Nearest becomes one Gather per resized axis. Linear and cubic are banded matrices, applied as a weighted sum of two or
+four Gathers; the wider filters of antialias become a MatMul. The coordinates are worked out here, so the result no
+longer depends on how a compiler reads the Resize's attributes.
+
+Needs constant scales or sizes, a static size on each resized axis, and floats unless the mode is nearest.
+"""
+
+from __future__ import annotations
+
+from ...graph import Graph, Node
+from ..patch import Patch
+from ..replacement import Replacement
+from ..resizing import resized_axes
+from ..sampling import resample
+
+OPS = ("Resize", "Upsample")
+PRECISION = "float"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    axes = resized_axes(node)
+    patch = Patch(graph, node)
+    return patch.finish(resample(patch, node, axes))

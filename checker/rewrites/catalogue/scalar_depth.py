@@ -1,0 +1,27 @@
+"""Give a OneHot its depth as an int64 scalar.
+
+The specification also allows a float, or a list of one value.
+
+Needs a constant depth.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...graph import Graph, Node
+from ..idioms import cast, dtype_of, known
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+
+OPS = ("OneHot",)
+PRECISION = "exact"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    indices, depth, values = node.operands
+    if depth.shape == () and "int" in dtype_of(depth):
+        raise Decline("its depth is an integer scalar already")
+    patch = Patch(graph, node)
+    count = patch.constant(int(np.ravel(known(node, "depth"))[0]))
+    return patch.finish(patch.like(node, cast(patch, indices, "int64"), count, values))

@@ -1,0 +1,38 @@
+"""Replace the dilations of a ConvTranspose by zeros between its weights.
+
+The kernel grows to its dilated size, and the arithmetic grows with it.
+
+Needs constant weights, and output_padding below the stride.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...graph import Graph, Node, is_static, window_of
+from ..idioms import dtype_of, static_shape
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+
+OPS = ("ConvTranspose",)
+PRECISION = "float"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    weights, window = node.operands[1], window_of(node)
+    if not window or max(window.dilations) == 1:
+        raise Decline("it is not dilated")
+    if any(rows >= stride for rows, stride in zip(node.argument("output_padding", ()), window.strides, strict=False)):
+        raise Decline("its output_padding is valid only with the dilation")
+    shape = static_shape(weights)[:2] + window.extent
+    assert is_static(shape)
+    places = tuple(slice(None, None, step) for step in (1, 1, *window.dilations))
+
+    def spread(values: np.ndarray) -> np.ndarray:
+        kernel = np.zeros(shape, values.dtype)
+        kernel[places] = values
+        return kernel
+
+    patch = Patch(graph, node)
+    kernel = patch.computed(shape, dtype_of(weights), spread, weights)
+    return patch.finish(patch.like(node, node.x, kernel, node.input(2), dilations=None, kernel_shape=list(shape[2:])))
