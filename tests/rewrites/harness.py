@@ -56,8 +56,11 @@ def _assert_close(actual, expected, precision):
         np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance * scale)
 
 
-def rewritten(rewrite, model, *, opset=DEFAULT_OPSET, feeds=None, symbolic_size=7):
-    """Apply the rewrite until it has nothing left to do, check the result, and return its graph."""
+def rewritten(rewrite, model, *, opset=DEFAULT_OPSET, feeds=None, symbolic_size=7, unverified=None):
+    """Apply the rewrite until it has nothing left to do, check the result, and return its graph.
+
+    `unverified` is the one reason for which the numpy verifier may abstain; onnxruntime must agree all the same.
+    """
     before = graph = _graph(model, opset)
     feeds = _feeds(before, symbolic_size) | (feeds or {})
     for round_number in range(MOST_ROUNDS):
@@ -69,7 +72,8 @@ def rewritten(rewrite, model, *, opset=DEFAULT_OPSET, feeds=None, symbolic_size=
         onnx.checker.check_model(to_proto(graph), full_check=True)
         _assert_close(_run(graph, feeds), _run(before, feeds), application.edits[-1].precision)
         verification = prove(application.edits)
-        assert verification.result == "equivalent", verification.reason
+        abstains = unverified and verification.result == "unverified" and unverified in verification.reason
+        assert verification.result == "equivalent" or abstains, verification.reason
     raise AssertionError(f"{rewrite} does not converge")
 
 
