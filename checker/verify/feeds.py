@@ -1,5 +1,6 @@
 """The inputs of a run: the user's own, or seeded ones that suit the model."""
 
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -47,7 +48,8 @@ class Feeder:
     def attempts(self, shapes: Shapes, style: Style) -> Iterator[Values]:
         """Inputs in a style; then, in case the model fails on those, the same with ever tamer integers."""
         dtypes = {name: self._interface.dtype(name) for name in shapes if name not in self._given}
-        require(sum(int(np.prod(shapes[name], dtype=float)) * dtype.itemsize for name, dtype in dtypes.items()))
+        # Twice over, since the first ops give about as much again.
+        require(2 * sum(math.prod(shapes[name]) * dtype.itemsize for name, dtype in dtypes.items()))
         integers = [name for name, dtype in dtypes.items() if dtype.kind in "iu" and not is_narrow_integer(dtype)]
         for bounds in (style.integers, (0, 1), (1, 1), (0, 0)) if integers else (style.integers,):
             feeds = dict(self._given)

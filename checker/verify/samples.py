@@ -1,5 +1,6 @@
 """Seeded random tensors."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -61,7 +62,8 @@ def sample(rng: Rng, style: Style, shape: Sequence[int], dtype: np.dtype) -> np.
     if dtype.kind == "b":
         return np.asarray(rng.integers(0, 2, shape, bool))
     if dtype.kind not in "iu":
-        return style.floats(rng, int(np.prod(shape))).astype(dtype, copy=False).reshape(shape)
+        with np.errstate(all="ignore"):  # 4-bit types cannot hold every value
+            return style.floats(rng, math.prod(shape)).astype(dtype, copy=False).reshape(shape)
     limits = np.iinfo(dtype)
     low, high = (limits.min, limits.max) if is_narrow_integer(dtype) else style.integers
     low, high = max(low, limits.min), max(high, limits.min)

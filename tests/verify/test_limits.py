@@ -52,6 +52,7 @@ def test_a_model_that_is_all_rounding_noise():
     "graph",
     [
         "(float[100000,100000] x) => (y) { y = Neg(x) }",
+        "(float[1000000000] x) => (y) { y = Neg(x) }",
         HEAD + "{ t = ConstantOfShape(huge)  y = Add(x, t) }",
         HEAD + "{ t = Expand(x, huge)  y = Neg(t) }",
         "(float[100000,1] x) => (y) { t = Transpose(x)  y = Add(x, t) }",
