@@ -2,7 +2,7 @@
 
 Cropping comes first, so wrapped and reflected values are taken from what is left.
 
-Needs constant pads.
+Needs constant pads, and a crop that leaves something of each axis.
 """
 
 from __future__ import annotations
@@ -29,6 +29,8 @@ def rewrite(node: Node, graph: Graph) -> Replacement:
         left = shape[axis] + min(begins[axis], 0) + min(ends[axis], 0)
         if isinstance(left, int) and left <= 0:
             raise Decline(f"it crops all of axis {axis}")
+        if not isinstance(left, int) and max(begins[axis], ends[axis]) > 0 and node.argument("mode") == "constant":
+            raise Decline(f"the crop may reach into the padding of the symbolic axis {axis}")
     patch = Patch(graph, node)
     starts, stops = [max(-begins[axis], 0) for axis in axes], [min(ends[axis], 0) or _TO_THE_END for axis in axes]
     result = patch.op("Slice", node.x, starts=starts, ends=stops, axes=axes)

@@ -15,7 +15,7 @@ from ..patch import Patch
 from ..replacement import Decline, Replacement
 
 OPS = ("LayerNormalization",)
-PRECISION = "exact"
+PRECISION = "float"
 
 
 def rewrite(node: Node, graph: Graph) -> Replacement:

@@ -41,5 +41,7 @@ def rewrite(node: Node, graph: Graph) -> Replacement:
 def _without_empty_input(node: Node, graph: Graph) -> Replacement:
     if not node.input("scales") or not node.input("sizes"):
         raise Decline("it has the plain form already")
-    patch = Patch(graph, node, opset=PLAIN_OPSET)
+    if node.opset < PLAIN_OPSET:
+        raise Outdated(PLAIN_OPSET)
+    patch = Patch(graph, node)
     return patch.finish(patch.like(node, *(None if t and t.shape == (0,) else t for t in node.inputs)))

@@ -1,0 +1,40 @@
+"""Pad with zeros, then put a run-time pad value into the border with Where.
+
+The mask that marks the border is a padded tensor of ones, and spans only the padded axes.
+
+Needs constant pads, and a static size on each padded axis.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ...graph import Graph, Node, is_static
+from ..idioms import shape_of
+from ..padding_amounts import full_pads
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+
+OPS = ("Pad",)
+PRECISION = "exact"
+
+_LARGEST_MASK = 2**24
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    value = node.input("constant_value")
+    if not value or value.constant or node.argument("mode") != "constant":
+        raise Decline("it does not pad with a run-time value")
+    pads, shape = full_pads(node), shape_of(node.x)
+    sides = list(zip(pads[: len(shape)], pads[len(shape) :], strict=True))
+    inner = [size if any(amounts) else 1 for size, amounts in zip(shape, sides, strict=True)]
+    if not is_static(inner) or min(pads) < 0:
+        raise Decline("it crops, or pads a symbolic axis")
+    outer = [size + sum(amounts) for size, amounts in zip(inner, sides, strict=True)]
+    if math.prod(outer) > _LARGEST_MASK:
+        raise Decline(f"the mask would have more than the limit of {_LARGEST_MASK:,} values")
+    patch = Patch(graph, node)
+    inside = patch.computed(outer, "bool", lambda: np.pad(np.ones(inner, bool), sides))
+    return patch.finish(patch.op("Where", inside, patch.op("Pad", node.x, pads=pads), value))

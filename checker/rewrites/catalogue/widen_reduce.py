@@ -1,0 +1,25 @@
+"""Reduce booleans as integers, and take an integer norm in float64.
+
+ReduceMax and ReduceMin of booleans run on int32. ReduceL2 of integers sums its squares as integers and takes the root
+in float64. The result is cast back.
+"""
+
+from __future__ import annotations
+
+from ...graph import Graph, Node
+from ..idioms import cast, dtype_of
+from ..patch import Patch
+from ..replacement import Decline, Replacement
+
+OPS = ("ReduceMax", "ReduceMin", "ReduceL2")
+PRECISION = "exact"
+
+
+def rewrite(node: Node, graph: Graph) -> Replacement:
+    patch, dtype = Patch(graph, node), dtype_of(node.x)
+    if dtype == "bool":
+        return patch.finish(cast(patch, patch.like(node, cast(patch, node.x, "int32"), *node.inputs[1:]), dtype))
+    if node.op_type != "ReduceL2" or "int" not in dtype:
+        raise Decline("it is neither a reduction of booleans nor a norm of integers")
+    squares = patch.op("ReduceSumSquare", cast(patch, node.x, "int64"), *node.inputs[1:], **node.attributes)
+    return patch.finish(cast(patch, patch.op("Sqrt", cast(patch, squares, "float64")), dtype))
