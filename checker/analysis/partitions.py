@@ -56,10 +56,14 @@ def merged(verdicts: Sequence[Verdict], setup: Setup) -> list[Group]:
         node = verdict.node
         if node.parent:
             continue
+        if not verdict.steps and node.y.foldable:  # a static shape is read at compile time, so it orders nothing
+            open_level[node] = 0, 0
+            continue
         users = [open_level[user] for tensor in node.writes for user in tensor.consumers if user.live]
-        if trailing and any(tensor.is_output for tensor in node.writes) and trailing.holds(verdict.facts) is True:
-            users.append((0, 1))
         direct, via_host = (max(side) for side in zip((0, 0), *users, strict=True))
+        ends_on_host = verdict.steps and verdict.steps[-1] not in verdict.offloaded
+        if trailing and ends_on_host and trailing.holds(verdict.facts) is True:
+            via_host = direct + 1
         for step in reversed(verdict.steps):
             if step in verdict.offloaded:
                 members = levels.setdefault(direct, [])
