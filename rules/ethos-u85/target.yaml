@@ -1,0 +1,6 @@
+format: 1
+target: ethos-u85
+title: ExecuTorch's Arm backend, int8, with Vela for the Ethos-U85
+extends: ethos
+# The quantizer narrows a constant index to int32.
+disable: [tosa/constant-index, tosa/maybe-int32-index]

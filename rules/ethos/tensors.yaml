@@ -1,0 +1,66 @@
+flows:
+  # From 1.0 the quantizer narrows int64 inputs and constants to int32, and so whatever is computed from them.
+  narrowed:
+    start: false
+    cases:
+      - {ops: [ArgMax, ArgMin, TopK, MaxPool, NonZero, Shape, Size], value: false}
+      - {ops: [Cast], value: "len(flat(index_of)) > 0 and x.dtype == 'int32'"}
+      - versions: ">=1.0"
+        when: tensor.dtype == 'int64'
+        value: all(t.dtype != 'int64' or t.narrowed or t.is_input or t.foldable for t in operands)
+
+define:
+  wide:
+    - {ops: [Reshape, Cast], when: index_of, value: index_of.wide}
+    - versions: ">=1.0"
+      value: >-
+        'int64' in dtypes and (
+        op in creating_int64 and outputs[-1].used and outputs[-1].dtype == 'int64' or
+        any(t.dtype == 'int64' and not (t.narrowed or t.is_input or t.foldable) for t in operands))
+
+sets:
+  creating_int64: [ArgMax, ArgMin, TopK, MaxPool, NonZero, Cast]
+
+rules:
+  - id: ethos/float64
+    when: not folded
+    require: "'float64' not in dtypes"
+    otherwise: rejected
+    message: the quantizer needs float32, got float64
+    why: The quantizer's observers assert that their input is float32.
+    advice: Convert the module and its inputs with .float().
+    rewrite: compute-in-float32
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/arm_quantizer.py
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = Add(x, x) }']
+      fail: ['(double[4] x) => (y) { y = Add(x, x) }']
+
+  - id: ethos/cast-types
+    ops: [Cast]
+    when: "'int64' not in dtypes and x.dtype != y.dtype"
+    require: >-
+      x.dtype in ['int8', 'int16', 'int32'] and y.dtype != 'uint8'
+      or x.dtype == 'bool' and y.dtype in ['int8', 'int16', 'int32']
+    otherwise: fallback
+    message: the integer profile has no cast from {x.dtype} to {y.dtype}
+    why: The quantizer knows only casts that start from a signed integer.
+    advice: Convert inputs and outputs outside the module, and use torch.where to turn a mask into numbers.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/to_dim_order_copy_support.py
+    evidence: run
+    examples:
+      pass: ['(int8[4] x) => (y) { y = Cast<to=1>(x) }']
+      fail: ['(float[4] x) => (y) { y = Cast<to=6>(x) }']
+
+  - id: ethos/symbolic-shape
+    when: not model.static
+    require: not (symbolic or symbolic_arithmetic)
+    otherwise: fallback
+    message: needs static shapes, got {x.shape}; pin them with --input-shape or --dim
+    why: Vela plans memory for fixed sizes. Without dynamic_shapes, torch.export fixes every size.
+    advice: Export the module without dynamic_shapes.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/ethosu/partitioner.py
+    evidence: source
+    examples:
+      pass: ['(float[1,4] x) => (y) { y = Tanh(x) }']
+      fail: ['(float[n,4] x) => (y) { y = Tanh(x) }']

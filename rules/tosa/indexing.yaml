@@ -1,0 +1,83 @@
+support:
+  # A constant scalar index is x[:, i]; a stored table is an embedding; a 1-D index is index_select.
+  - {ops: [Gather], when: w.foldable and w.rank == 0}
+  - {ops: [Gather], versions: ">=0.7", when: embedding, steps: [op, reshape]}
+  - {ops: [Gather], versions: ">=0.7", when: constant_index, steps: [index, op]}
+  - {ops: [Gather], versions: ">=0.7"}
+  - ops: [GatherElements]
+  - {ops: [GatherND], versions: ">=1.6", when: spatial_lookup}
+  - {ops: [TopK], versions: "<1.5"}
+  - {ops: [TopK], versions: ">=1.6", steps: [op, {name: widen, when: not indices_become_int32}]}
+
+define:
+  embedding: x.constant and x.rank == 2 and axis == 0 and not w.foldable
+  constant_index: w.foldable and w.rank > 0
+
+rules:
+  - id: tosa/constant-index
+    ops: [Gather]
+    when: constant_index
+    require: w.dtype == 'int32'
+    otherwise: fallback
+    message: needs an int32 index, and PyTorch's are int64 by default
+    why: index_select offloads only with an int32 index. The exporter writes a constant index as int64 either way.
+    advice: Create the index with dtype=torch.int32.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/index_select_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int32[2] i = {3,0}> { y = Gather(x, i) }']
+      fail: ['(float[4,8] x) => (y) <int64[2] i = {3,0}> { y = Gather(x, i) }']
+
+  - id: tosa/maybe-int32-index
+    ops: [Gather]
+    versions: ">=1.6"
+    when: constant_index and w.dtype == 'int64' and not folded and not delegated
+    then: note
+    message: offloads if the index is int32 in the module
+    why: The exporter writes a constant index as int64, whatever its type in PyTorch.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/index_select_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int64 i = {3}> { y = Gather(x, i) }']
+      fail: ['(float[4,8] x) => (y) <int64[2] i = {3,0}> { y = Gather(x, i) }']
+
+  - id: tosa/gather-elements-shape
+    ops: [GatherElements]
+    require: x.rank in [2, 3] and axis % x.rank == 1 and x.shape[0] == w.shape[0] and x.shape[2:] == w.shape[2:]
+    otherwise: fallback
+    message: >-
+      needs axis 1 of a rank-2 or rank-3 input, with the other axes whole; got axis {axis} of {x.shape}, index {w.shape}
+    why: TOSA's GATHER picks along the middle axis of three.
+    advice: Reshape the input and the index to two axes, and gather along the second.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/gather_support.py
+    evidence: run
+    examples:
+      pass: ['(float[2,8] x, int32[2,3] i) => (y) { y = GatherElements<axis=1>(x, i) }']
+      fail: ['(float[1,4,8,8] x, int32[1,4,8,8] i) => (y) { y = GatherElements<axis=1>(x, i) }']
+
+  - id: tosa/topk-form
+    ops: [TopK]
+    versions: ">=1.6"
+    require: x.rank == 2 and axis % 2 == 1 and y.shape[1] == 1 and largest == 1 and attr('sorted') == 1
+    otherwise: fallback
+    message: needs the one largest value along the last axis of a rank-2 input, got {y.shape} from {x.shape}
+    why: The backend builds TopK from ARGMAX, and more than one value needs the integer profile as well.
+    advice: Return the scores, and pick the best of them in the application.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
+    evidence: run
+    examples:
+      pass: ['(float[2,8] x) => (v, i) <int64[1] k = {1}> { v, i = TopK(x, k) }']
+      fail: ['(float[2,8] x) => (v, i) <int64[1] k = {3}> { v, i = TopK(x, k) }']
+
+  - id: tosa/topk-indices
+    ops: [TopK]
+    steps: [widen]
+    then: fallback
+    message: the host widens the indices to int64
+    why: The delegate gives int32 indices, and PyTorch promises int64.
+    advice: Follow the indices with .to(torch.int32).
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
+    evidence: run
+    examples:
+      pass: ['(float[2,8] x) => (y) <int64[1] k = {1}> { v, i = TopK(x, k) y = Cast<to=6>(i) }']
+      fail: ['(float[2,8] x) => (v, i) <int64[1] k = {1}> { v, i = TopK(x, k) }']

@@ -1,0 +1,14 @@
+format: 1
+target: tosa
+title: ExecuTorch's Arm backend, TOSA float profile
+extends: general
+versions: ["0.6", "0.7", "1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]
+compared: ["1.6"]
+read: ["0.6", "0.7", "1.0", "1.1", "1.2", "1.3", "1.4"]
+caveat: ExecuTorch does not read ONNX, so this judges the float ONNX export of the same PyTorch module.
+partitioning: {strategy: merged}
+
+# Where PyTorch lowers one op to several, the step called `op` is the one that does the work.
+define:
+  delegated: "'op' in offloaded"
+  does_work: delegated and op not in reshaping

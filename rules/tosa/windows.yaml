@@ -1,0 +1,88 @@
+# TOSA needs the padded input to end exactly where the last window does. ONNX and PyTorch ignore leftover rows.
+define:
+  exact_pads: pads_begin + [max(pad, 0) for pad in exact_pads_end]
+  sliced_size: "[size + min(pad, 0) for size, pad in zip(input_size, exact_pads_end)]"
+  # With ceil_mode, PyTorch drops a last window that would start past the input.
+  drops_window: ceil_mode == 1 and any(exact < pad for exact, pad in zip(exact_pads_end, pads_end))
+  negative_pad: ceil_mode == 1 and min(exact_pads_end) < 0
+
+rules:
+  - id: tosa/window-adjusted
+    ops: [Conv, MaxPool, AveragePool]
+    versions: ">=0.7"
+    when: max(strides) > 1 and delegated and not negative_pad
+    require: exact_pads_end == pads_end
+    otherwise: note
+    message: >-
+      the backend makes the windows fit: pads {pads} -> {exact_pads}, input {input_size}{' -> sliced to ' if
+      sliced_size != input_size else ''}{sliced_size if sliced_size != input_size else ' unchanged'}
+    why: >-
+      TOSA needs the padded input to end exactly at the last window. The backend adjusts the end pads, and slices off
+      rows that no window reads. The result is the same.
+    rewrite: exact-window
+    automatic: true
+    source: https://github.com/pytorch/executorch/pull/10751
+    evidence: run
+    examples:
+      pass: ['(float[1,2,9,9] x) => (y) { y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(x) }']
+      fail:
+        - '(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(x) }'
+        - '(float[1,2,7,7] x) => (y) { y = AveragePool<kernel_shape=[2,2], strides=[2,2]>(x) }'
+        - '(float[1,2,8,8] x, float[2,2,3,3] W) => (y) { y = Conv<strides=[2,2]>(x, W) }'
+
+  - id: tosa/window-remainder
+    ops: [Conv, MaxPool, AveragePool]
+    versions: "<0.7"
+    when: max(strides) > 1 and delegated
+    require: exact_pads_end == pads_end
+    otherwise: rejected
+    message: >-
+      strides {strides} leave a remainder of {remainders}: needs pads {exact_pads} on an input of {sliced_size}, got
+      {pads} on {input_size}
+    why: >-
+      TOSA needs the padded input to end exactly at the last window, and this release passes a pool's pads on unchanged.
+      Conv is held to the same limit, although this release has a pass that is meant to trim its input.
+    advice: Use ExecuTorch 0.7 or newer, or slice and pad the input in the module so that the windows fit exactly.
+    rewrite: exact-window
+    source: https://github.com/pytorch/executorch/pull/10751
+    evidence: source
+    examples:
+      pass: ['(float[1,2,9,9] x) => (y) { y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(x) }']
+      fail:
+        - '(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(x) }'
+        - '(float[1,2,7,7] x) => (y) { y = AveragePool<kernel_shape=[2,2], strides=[2,2]>(x) }'
+        - '(float[1,2,8,8] x, float[2,2,3,3] W) => (y) { y = Conv<strides=[2,2]>(x, W) }'
+
+  - id: tosa/ceil-negative-pad
+    ops: [MaxPool, AveragePool]
+    versions: ">=1.6"
+    when: delegated
+    require: not negative_pad
+    otherwise: rejected
+    message: ceil_mode leaves input rows unread, so the end pads become {exact_pads_end}
+    why: >-
+      The backend never slices the input in ceil mode. The partitioner accepts the pool, and Vela or the TOSA reference
+      model then refuses its negative pad.
+    advice: Set ceil_mode=False, which gives the same output on that axis.
+    rewrite: [explicit-pads, exact-window]
+    source: https://github.com/pytorch/executorch/pull/11854
+    evidence: run
+    examples:
+      pass: ['(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[2,2], strides=[3,3], ceil_mode=1>(x) }']
+      fail: ['(float[1,2,9,9] x) => (y) { y = MaxPool<kernel_shape=[2,2], strides=[3,3], ceil_mode=1>(x) }']
+
+  - id: tosa/ceil-dropped-window
+    ops: [MaxPool, AveragePool]
+    versions: ">=0.7,<1.6"
+    when: delegated
+    require: not drops_window
+    otherwise: unknown
+    message: ceil_mode drops a last window that starts past the input, and this release may pad for it
+    why: Up to 1.4 the backend counts one more window than PyTorch does, so the output may get the wrong size.
+    advice: Set ceil_mode=False, which gives the same output on that axis.
+    rewrite: [explicit-pads, exact-window]
+    source: https://github.com/pytorch/executorch/pull/11819
+    evidence: source
+    examples:
+      pass: ['(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[3,3], strides=[2,2], ceil_mode=1>(x) }']
+      fail: ['(float[1,2,9,9] x) => (y) { y = MaxPool<kernel_shape=[2,2], strides=[3,3], ceil_mode=1>(x) }']
