@@ -122,6 +122,21 @@ def test_batch_to_channels_pools_one_image(layer):
     assert graph.nodes[1].x.shape[0] == 1
 
 
+@pytest.mark.parametrize(
+    ("batch", "node"),
+    [
+        ("N", "c = Constant<value_floats=[1.0,1.0,2.0,1.5]>()  y = Resize(x, , c)"),
+        ("2", 'c = Constant<value_ints=[2,3,8,5]>()  y = Resize<mode="linear">(x, , , c)'),
+        ("N", "c = Constant<value_ints=[8,5]>()  y = Resize<axes=[3,2]>(x, , , c)"),
+        ("N", "c = Constant<value_ints=[-1,-2]>()  y = ReduceMean(x, c)"),
+        ("2", "c = Constant<value_ints=[2,3]>()  y = ReduceMean<keepdims=0>(x, c)"),
+    ],
+)
+def test_batch_to_channels_resizes_and_averages_one_image(batch, node):
+    graph = rewritten("batch-to-channels", f"(float[{batch},3,4,4] x) => (y) {{ {node} }}")
+    assert graph.nodes[-2].x.shape[0] == 1
+
+
 def resize(factors, attributes='mode="nearest"', opset=20, shape=(1, 2, 2, 3)):
     inputs = {10: "x, scales", 11: "x, roi, scales"}.get(opset, "x, , scales")
     return f"""(float{dims(shape)} x) => (y) <float[0] roi = {{}}, float[4] scales = {{1,1,{dims(factors)[1:-1]}}}>
@@ -166,6 +181,8 @@ def test_sixteen_is_four_twice():
         ("flatten-3d-pool", pool("kernel_shape=[1,2,2]", shape="1,2,3,H,W"), "two symbolic sizes"),
         ("batch-to-channels", pool("kernel_shape=[2,2]"), "already 1"),
         ("batch-to-channels", pool("kernel_shape=[2,2]", shape="N,C,4,4"), "two symbolic sizes"),
+        ("batch-to-channels", "(float[2,1,4] x) => (y) <int64[1] a = {1}> { y = ReduceMean(x, a) }", "channels alone"),
+        ("batch-to-channels", "(float[2,2,4] x) => (y) <float[3] s = {1,1.2,2}> { y = Resize(x, , s) }", "alone"),
         ("split-resize", resize([8, 8]), "no scale is above 8"),
         ("split-resize", resize([22, 16]), "factor 11"),
         ("split-resize", resize([16.25, 16]), "whole numbers"),
