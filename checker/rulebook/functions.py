@@ -144,6 +144,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sorted": _aggregate(sorted),
     "unique": _aggregate(lambda values: list(dict.fromkeys(values))),
     "join": _aggregate(lambda values: ", ".join(map(show, values))[:1000]),
+    "text": lambda *parts: "".join(map(show, parts))[-1000:],
     "abs": _strict(abs),
     "floor": _strict(math.floor),
     "ceil": _strict(math.ceil),
