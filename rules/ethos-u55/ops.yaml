@@ -10,16 +10,17 @@ define:
   runs: live and not y.foldable
 
 support:
+  - {ops: [Gather], versions: ">=1.6", when: runs and constant_index, steps: [index, op]}
   # The quantizer decomposes these first, and the parts that need no bool offload.
   - {ops: [$comparisons], when: "runs and w.constant and w.rank == 0 and x.dtype == 'float32' and not softplus", steps: [scalar, op]}
   - {ops: [Sign], versions: ">=1.0", when: runs, steps: [scalar, op]}
   - {ops: [Trilu], versions: ">=1.6", when: runs and upper == 0, steps: [scalar, op]}
-  - {ops: [ReduceMean, Softmax, LogSoftmax, LayerNormalization, ReduceL2], when: runs and not global_pool and not sum_fits, steps: [op, scale]}
+  - {ops: [ReduceMean, Softmax, LogSoftmax, LayerNormalization, ReduceL2], when: runs and surely(not global_pool and not sum_fits), steps: [op, scale]}
 
 rules:
   - id: ethos-u55/bool
     steps: [op]
-    require: "'bool' not in dtypes or softplus"
+    require: "'bool' not in dtypes and not any_true or softplus"
     otherwise: fallback
     message: "{'writes' if y.dtype == 'bool' else 'reads'} bool, which the U55 lacks"
     why: The U55 has no comparison, logic or select operations.
@@ -35,7 +36,7 @@ rules:
   - id: ethos-u55/no-select
     ops: [Sign, Trilu, Where, $bitwise]
     steps: [op]
-    when: "'bool' not in dtypes"
+    when: "'bool' not in dtypes and not window_mask"
     then: fallback
     message: the U55 cannot run {op}
     why: It needs select or bitwise operations, which the U55 lacks.
@@ -77,7 +78,7 @@ rules:
 
   - id: ethos-u55/cast-from-int32
     ops: [Cast]
-    when: x.dtype != y.dtype and not index_of
+    when: x.dtype != y.dtype and not index_of and not symbolic_arithmetic
     require: x.dtype != 'int32'
     otherwise: fallback
     message: the U55 has no cast from int32

@@ -10,6 +10,7 @@ chains:
     - {ops: [Unsqueeze], when: "x.rank == 3 and axes == [-2]"}
     - {ops: [ReduceMean, AveragePool], when: "op == 'AveragePool' or axes == [-1, -2]"}
     - {ops: [Squeeze], when: "axes == [-2]"}
+  normalize: [{ops: [ReduceL2]}, {ops: [Clip], when: not has('max')}, {ops: [Expand]}]
   rms_norm:
     - {ops: [Pow], when: "flat(w.value) == [2]"}
     - {ops: [ReduceMean], when: keepdims == 1}
@@ -24,6 +25,7 @@ define:
   # The PyTorch op behind this node, where the quantizer does not know it.
   unknown_to_quantizer:
     - {ops: [Mish, IsNaN, IsInf, ReduceProd, ReduceLogSumExp, TopK, ArgMax, RMSNormalization], value: op}
+    - {ops: [Clip, Expand], when: normalize, value: "'the clamp_min and expand_as in F.normalize'"}
     - {ops: [Trilu], when: upper == 1, value: "'triu'"}
     - {ops: [Unsqueeze, ReduceMean, AveragePool, Squeeze], when: adaptive_pool_1d, value: "'adaptive_avg_pool1d'"}
     - {ops: [GlobalAveragePool], when: x.rank != 4, value: "'adaptive_avg_pool1d' if x.rank == 3 else 'adaptive_avg_pool3d'"}
@@ -48,11 +50,12 @@ define:
   clips_at_zero: surely(flat(attr('min')) == [0]) and has('max')
 
   borrows:
-    - {ops: [$borrowing], value: not (folded or softplus or group_norm or spatial_lookup or fused_conv or unknown_to_quantizer)}
+    - {ops: [$borrowing], value: not (folded or softplus or group_norm or spatial_lookup or window_mask or adaptive_max_pool or fused_conv or unknown_to_quantizer)}
     - value: false
   own_scale:
     - {ops: [GridSample], value: true}
     - {ops: [$without_lowering, Mod], value: false}
+    - {ops: [ReduceMax], value: false}
     - {ops: [InstanceNormalization], value: len(group_norm) > 0}
     - {ops: [$pools], value: "spatial_rank == 2 and not outputs[1].used and not adaptive_pool_1d"}
     - {ops: [ConvTranspose], value: spatial_rank == 2}
@@ -82,7 +85,7 @@ rules:
   - id: ethos/not-quantized
     ops: [
       Mish, IsNaN, IsInf, ReduceProd, ReduceLogSumExp, TopK, ArgMax, RMSNormalization, Trilu, GlobalAveragePool,
-      Unsqueeze, Squeeze, AveragePool, Transpose, GatherND, Pow, ReduceMean, Add, Sqrt, Reciprocal, Mul,
+      Unsqueeze, Squeeze, AveragePool, Transpose, GatherND, Pow, ReduceMean, Add, Sqrt, Reciprocal, Mul, Clip, Expand,
     ]
     require: not unknown_to_quantizer
     otherwise: fallback
@@ -90,7 +93,8 @@ rules:
     why: The quantizer goes by PyTorch's op names. An op that it does not know stays in float, which the NPU cannot run.
     advice: >-
       Write it with simpler ops: x * tanh(softplus(x)) for Mish, x * rsqrt(x.pow(2).mean(-1, keepdim=True) + eps) for
-      RMSNorm, x.mean(-1) for adaptive pooling. Leave argmax and topk to the application.
+      RMSNorm, x.mean(-1) for adaptive pooling, x / x.norm(...).clamp(min=eps) for F.normalize.
+      Leave argmax and topk to the application.
     rewrite: [decompose-activation, decompose-normalization]
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/quantizer_support.py
     evidence: run
@@ -168,7 +172,7 @@ rules:
 
   - id: ethos/fused-with-host-conv
     ops: [Relu, Clip, BatchNormalization]
-    when: fused_conv
+    when: fused_conv and not symbolic
     require: fused_conv.delegated
     otherwise: fallback
     message: it is quantized together with {fused_conv.name}, which is on the host

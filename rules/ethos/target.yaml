@@ -12,7 +12,7 @@ disable:
   - tosa/batch-norm-rank
   - tosa/cast-types
   - tosa/integer-operand
-  - tosa/spatial-lookup
+  - tosa/resize-nearest-exact
   - tosa/symbolic-shape
   - tosa/topk-form
   - tosa/topk-indices

@@ -12,6 +12,7 @@ flows:
 define:
   wide:
     - {ops: [Reshape, Cast], when: index_of, value: index_of.wide}
+    - {ops: [Cast, ReduceMax], when: any_true, value: false}
     - versions: ">=1.0"
       value: >-
         'int64' in dtypes and (
@@ -29,7 +30,6 @@ rules:
     message: the quantizer needs float32, got float64
     why: The quantizer's observers assert that their input is float32.
     advice: Convert the module and its inputs with .float().
-    rewrite: compute-in-float32
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/arm_quantizer.py
     evidence: run
     examples:
@@ -56,7 +56,7 @@ rules:
     when: not model.static
     require: not (symbolic or symbolic_arithmetic)
     otherwise: fallback
-    message: needs static shapes, got {x.shape}; pin them with --input-shape or --dim
+    message: needs static shapes; pin the symbolic sizes with --input-shape or --dim
     why: Vela plans memory for fixed sizes. Without dynamic_shapes, torch.export fixes every size.
     advice: Export the module without dynamic_shapes.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/ethosu/partitioner.py

@@ -7,6 +7,10 @@ chains:
     - {ops: [Reshape], when: y.rank == 3}
     - {ops: [InstanceNormalization]}
     - {ops: [Reshape], when: y.rank == x.producer.x.producer.x.rank}
+  any_true:
+    - {ops: [Cast], when: "x.dtype == 'bool' and y.dtype == 'int64'"}
+    - {ops: [ReduceMax], when: has('axes')}
+    - {ops: [Cast], when: "y.dtype == 'bool'"}
   # Indexing the last two axes with constants: nearest-exact resize, or adaptive pooling with uneven windows.
   spatial_lookup:
     - {ops: [Transpose], when: "perm == [2, 3, 0, 1]"}
@@ -15,6 +19,13 @@ chains:
 
 define:
   nearest_exact: spatial_lookup and spatial_lookup[1].w.rank == 3
+  # Adaptive pooling masks out what lies beyond each uneven window.
+  window_mask: op == 'Where' and x.constant and (inputs[2].producer.spatial_lookup or inputs[2].producer.window_mask)
+  adaptive_max_pool: op == 'ReduceMax' and x.rank == 4 and axes == [-2, -1] and keepdims == 1
+  # torch.max(x, dim) whose indices are used.
+  with_indices: >-
+    any(n.op == ('ArgMax' if op == 'ReduceMax' else 'ArgMin') and [n.axis] == axes and n.keepdims == keepdims
+        for n in x.consumers)
   # The exporter flattens and widens the index of index_select. Here: the Gather that such a node feeds.
   index_of:
     - ops: [Reshape, Cast]
@@ -68,11 +79,40 @@ rules:
           <ir_version: 10, opset_import: ["": 20, "local": 1]> g (float[4] x) => (float[4] y) { y = local.Block(x) }
           <domain: "local", opset_import: ["": 20]> Block (a) => (b) { b = Relu(a) }
 
+  - id: tosa/control-flow
+    when: parent and not folded
+    then: unknown
+    message: it is inside {parent.op}, where these rules have not been compared
+    why: torch.export either traces one branch or keeps torch.cond, and ONNX does not show which.
+    advice: Export the branch that the device will run as a module of its own.
+    rewrite: fold-constants
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/control_flow_support.py
+    evidence: source
+    examples:
+      pass: ['(float[4] x) => (y) { y = Relu(x) }']
+      fail:
+        - >-
+          (float[4] x, bool c) => (y) { y = If(c) <then_branch = a () => (float[4] p) { p = Relu(x) },
+          else_branch = b () => (float[4] q) { q = Abs(x) }> }
+
+  - id: tosa/adaptive-max-pool
+    ops: [ReduceMax]
+    require: not adaptive_max_pool
+    otherwise: fallback
+    message: axes [-2, -1] look like adaptive_max_pool2d
+    why: The backend has no adaptive max pooling.
+    advice: Write x.amax((2, 3), keepdim=True) in place of nn.AdaptiveMaxPool2d(1).
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_profile_supported_op_lists.py
+    evidence: run
+    examples:
+      pass: ['(float[1,2,8,8] x) => (y) <int64[2] a = {2,3}> { y = ReduceMax(x, a) }']
+      fail: ['(float[1,2,8,8] x) => (y) <int64[2] a = {-2,-1}> { y = ReduceMax(x, a) }']
+
   - id: tosa/maybe-adaptive-max-pool
     ops: [MaxPool, ReduceMax]
     when: >-
-      x.rank == 4 and delegated and (axes == [-2, -1] and keepdims == 1 if op == 'ReduceMax' else
-      kernel_shape == strides and max(strides) > 3 and max(pads, remainders) == 0)
+      adaptive_max_pool if op == 'ReduceMax' else
+      max(strides) > 3 and kernel_shape == strides and max(pads, remainders) == 0 and x.rank == 4 and delegated
     then: note
     message: offloads if it is {'amax' if op == 'ReduceMax' else 'max_pool2d'}, but not if it is adaptive_max_pool2d
     why: Both export to the same ONNX node, and the backend has no adaptive max pooling.

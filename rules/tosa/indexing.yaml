@@ -2,20 +2,20 @@ support:
   # A constant scalar index is x[:, i]; a stored table is an embedding; a 1-D index is index_select.
   - {ops: [Gather], when: w.foldable and w.rank == 0}
   - {ops: [Gather], versions: ">=0.7", when: embedding, steps: [op, reshape]}
-  - {ops: [Gather], versions: ">=0.7", when: constant_index, steps: [index, op]}
-  - {ops: [Gather], versions: ">=0.7"}
+  - {ops: [Gather], versions: ">=0.7", when: w.rank == 1 or not w.foldable}
   - ops: [GatherElements]
-  - {ops: [GatherND], versions: ">=1.6", when: spatial_lookup}
+  - {ops: [GatherND], versions: ">=1.6", when: spatial_lookup, steps: [{name: indices, when: nearest_exact}, op]}
   - {ops: [TopK], versions: "<1.5"}
   - {ops: [TopK], versions: ">=1.6", steps: [op, {name: widen, when: not indices_become_int32}]}
 
 define:
   embedding: x.constant and x.rank == 2 and axis == 0 and not w.foldable
-  constant_index: w.foldable and w.rank > 0
+  constant_index: w.foldable and w.rank == 1
 
 rules:
   - id: tosa/constant-index
     ops: [Gather]
+    steps: [op]
     when: constant_index
     require: w.dtype == 'int32'
     otherwise: fallback

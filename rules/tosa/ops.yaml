@@ -29,6 +29,8 @@ support:
     ]
   - {ops: [InstanceNormalization], versions: ">=1.6", steps: [op, reshape]}
   - {ops: [Trilu], versions: ">=1.6", steps: [mask, op]}
+  - {ops: [LSTM], versions: ">=1.6", when: "direction == 'forward' and not (has('activations') or has('P'))"}
+  - {ops: [GRU], versions: ">=1.6", when: "direction == 'forward' and linear_before_reset == 1 and not has('activations')"}
   # Shapes that are not static: see tosa/symbolic-shape.
   - {ops: [Shape, Size, Range, ConstantOfShape], when: not model.static}
 
@@ -57,6 +59,19 @@ rules:
     examples:
       pass: ['(int32[4] x, int32[4] d) => (y) { y = Mod(x, d) }']
       fail: ['(float[4] x, float[4] d) => (y) { y = Mod<fmod=1>(x, d) }']
+
+  - id: tosa/pow-scalar-base
+    ops: [Pow]
+    require: not (x.constant and x.rank == 0)
+    otherwise: fallback
+    message: needs a tensor as its base, got a number
+    why: The backend raises a tensor to a power, but not a number to the power of a tensor.
+    advice: Write b ** x as torch.exp(x * math.log(b)).
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_profile_supported_op_lists.py
+    evidence: run
+    examples:
+      pass: ['(float[4] x, float P) => (y) { y = Pow(x, P) }']
+      fail: ['(float[4] x, float B) => (y) { y = Pow(B, x) }']
 
   - id: tosa/triangle-mask
     ops: [Trilu]
@@ -118,6 +133,19 @@ rules:
       pass: ['(float[4,8] x) => (y) <int64[2] a = {0,1}> { y = ReduceMax(x, a) }']
       fail: ['(float[4,8] x) => (y) { y = ReduceMax(x) }']
 
+  - id: tosa/max-with-indices
+    ops: [ReduceMax, ReduceMin]
+    require: not with_indices
+    otherwise: fallback
+    message: it looks like torch.{'max' if op == 'ReduceMax' else 'min'}(x, dim) with its indices in use
+    why: Values and indices come from one op, which the backend takes only if the indices are unused.
+    advice: Get the values with torch.amax or torch.amin, apart from the indices.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/minmax_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int64[1] a = {1}> { y = ReduceMax(x, a) }']
+      fail: ['(float[4,8] x) => (y, i) <int64[1] a = {1}> { y = ReduceMax(x, a) i = ArgMax<axis=1>(x) }']
+
   - id: tosa/empty-partition
     scope: partition
     versions: ">=1.0"
@@ -139,7 +167,7 @@ define:
     - {ops: [Expand], value: not surely(x.shape == y.shape)}
     - {ops: [Cast], value: x.dtype != y.dtype and not index_of}
     - {ops: [Reshape, Flatten], versions: ">=1.2", value: false}
-    - {ops: [Gather], versions: ">=1.2", value: delegated}
+    - {ops: [Gather], versions: ">=1.2", value: delegated or constant_index}
     - {ops: [Squeeze], versions: ">=1.3", value: x.rank != y.rank}
     - {ops: [Transpose], versions: ">=1.6", value: perm != range(x.rank)}
     - value: true

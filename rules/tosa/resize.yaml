@@ -66,9 +66,9 @@ rules:
       pass: ['(float[1,2,4,4] x) => (y) <float[4] s = {1,1,2,2}> { y = Resize(x, , s) }']
       fail: ['(float[1,2,4,4] x) => (y) <float[4] s = {1,1,2,2}> { y = Resize<mode="linear">(x, , s) }']
 
-  - id: tosa/spatial-lookup
-    ops: [GatherND]
-    when: spatial_lookup
+  - id: tosa/resize-nearest-exact
+    ops: [Transpose, GatherND]
+    steps: [op]
     require: not nearest_exact
     otherwise: fallback
     message: a nearest-exact resize runs on the host

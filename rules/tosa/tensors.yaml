@@ -9,6 +9,7 @@ define:
   wide:
     - {ops: [Reshape, Cast], when: index_of, value: index_of.wide}
     - {ops: [TopK], value: false}
+    - {ops: [Cast, ReduceMax], when: any_true, value: false}
     - value: "'int64' in dtypes and any(t.dtype == 'int64' and not t.narrowed for t in run_time_tensors)"
   indices_become_int32: >-
     not outputs[-1].is_output and all(n.op == 'Cast' and n.y.dtype == 'int32' for n in outputs[-1].consumers)
@@ -23,7 +24,7 @@ flows:
   from_shape:
     cases:
       - {ops: [Shape, Size], value: true}
-      - {when: "tensor.dtype == 'int64'", value: any(t.from_shape for t in operands)}
+      - {when: "tensor.dtype in ['int64', 'int32']", value: any(t.from_shape for t in operands)}
   narrowed:
     cases:
       - {ops: [ArgMax], value: keepdims == 0 and indices_become_int32}
@@ -109,12 +110,12 @@ rules:
   - id: tosa/integer-operand
     ops: [$comparisons, $bitwise, Where, Slice]
     versions: ">=1.6"
+    when: not symbolic_arithmetic
     require: "'int32' not in dtypes"
     otherwise: fallback
     message: needs float operands, got {join(dtypes)}
     why: The float profile has this op only for floats; int32 needs the integer profile.
     advice: Convert the operands with .float(), or lower to TOSA-1.0+FP+INT.
-    rewrite: float-integer-op
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
     evidence: run
     examples:

@@ -2,6 +2,7 @@
 define:
   exact_pads: pads_begin + [max(pad, 0) for pad in exact_pads_end]
   sliced_size: "[size + min(pad, 0) for size, pad in zip(input_size, exact_pads_end)]"
+  is_sliced: sliced_size != input_size
   # With ceil_mode, PyTorch drops a last window that would start past the input.
   drops_window: ceil_mode == 1 and any(exact < pad for exact, pad in zip(exact_pads_end, pads_end))
   negative_pad: ceil_mode == 1 and min(exact_pads_end) < 0
@@ -14,8 +15,8 @@ rules:
     require: exact_pads_end == pads_end
     otherwise: note
     message: >-
-      the backend makes the windows fit: pads {pads} -> {exact_pads}, input {input_size}{' -> sliced to ' if
-      sliced_size != input_size else ''}{sliced_size if sliced_size != input_size else ' unchanged'}
+      the backend fits the windows itself: pads {pads} -> {exact_pads}{', input sliced from ' if is_sliced else ''}{
+      input_size if is_sliced else ''}{' to ' if is_sliced else ''}{sliced_size if is_sliced else ''}
     why: >-
       TOSA needs the padded input to end exactly at the last window. The backend adjusts the end pads, and slices off
       rows that no window reads. The result is the same.
