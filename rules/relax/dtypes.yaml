@@ -1,0 +1,142 @@
+# Results with the right values in the wrong type, and ops that lack a type.
+define:
+  # The operands that must share one type.
+  peers:
+    - {ops: [Where], value: "operands[1:]"}
+    - {ops: [Pow], value: "operands if x.dtype == w.dtype else [x]"}
+    - {ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu], value: operands}
+    - {ops: [ScatterElements, ScatterND], value: "[x, bias]"}
+    - {value: "operands[:1]"}
+  mixes_types: >-
+    any(t.retyped for t in operands) and not all_constant
+    and (len(unique([t.retyped or t.dtype for t in peers])) > 1 or (op in ['Where', 'Compress'] and condition.retyped))
+  condition: w if op == 'Compress' else x
+  # The output that this op itself gives another type, and that type.
+  retypes:
+    - {ops: [OneHot], versions: ">=0.26", value: "[0, 'float64' if 'float' in y.dtype else 'int64']"}
+    - {ops: [OneHot], versions: ">=0.19", value: "[0, 'float32' if 'float' in y.dtype else 'int64']"}
+    - {ops: [ReduceMean], when: "'int' in y.dtype and reduced_axes", value: "[0, 'int64']"}
+    - {ops: [TopK], versions: "<0.26", value: "[1, 'int32']"}
+    - {ops: [Dropout], value: "[1, x.dtype]"}
+    - {ops: [DequantizeLinear], versions: "<0.26", value: "[0, 'float32']"}
+    - {ops: [$ordering], versions: ">=0.18,<0.27", when: all_constant, value: "[0, x.dtype]"}
+    - {ops: [Pow], versions: ">=0.22", when: all_constant and x.dtype != w.dtype, value: "[0, 'float64']"}
+    - ops: [$arithmetic]
+      versions: ">=0.26"
+      when: on_dims and y.numeric and 'float' in y.dtype
+      value: "[0, 'float64']"
+
+flows:
+  # The type that the tensor has in TVM, where that is not its type in the model.
+  retyped:
+    start: None
+    cases:
+      - ops: [OneHot, ReduceMean, TopK, Dropout, DequantizeLinear, $ordering, $arithmetic]
+        when: surely(retypes[0] == tensor.position and retypes[1] != tensor.dtype)
+        value: retypes[1]
+      - {ops: [Cast, CastLike, Shape, Size, ArgMax, ArgMin, NonZero, OneHot, Not, And, Or, Xor], value: None}
+      - {ops: [TopK, Unique], when: tensor.position > 0, value: None}
+      - when: any(t.retyped for t in operands)
+        value: "[t.retyped for t in peers if t.retyped and surely(t.dtype == tensor.dtype) and not mixes_types][0]"
+
+regions:
+  wrong_type_shows:
+    member: any(t.retyped for t in outputs) or mixes_types
+    through: tensor.retyped
+    value: any(n.mixes_types or any(t.retyped and t.is_output for t in n.outputs) for n in nodes)
+
+rules:
+  - id: relax/result-type
+    ops: [OneHot, ReduceMean, TopK, Dropout, DequantizeLinear, $ordering, $arithmetic]
+    when: surely(retypes and outputs[retypes[0]].retyped == retypes[1])
+    require: not wrong_type_shows
+    otherwise: miscompiled
+    message: "{outputs[retypes[0]].name} comes out as {retypes[1]} instead of {outputs[retypes[0]].dtype}"
+    why: >-
+      The values are right, but the converter does not ask for the type, and no Cast follows before the tensor reaches
+      an output or meets one of the right type.
+    rewrite: [cast-result, fold-constants]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
+    evidence: run
+    examples:
+      pass:
+        - '(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }'
+        - '(int32[3] x) => (y) { m = ReduceMean(x) y = Cast<to=6>(m) }'
+        - '(float[4] x) => (y) { y, mask = Dropout(x) }'
+      fail:
+        - '(int64[3] i) => (y) <int64 d = {4}, float[2] v = {0, 1}> { h = OneHot(i, d, v) y = Neg(h) }'
+        - '(int32[3] x) => (y) { y = ReduceMean(x) }'
+        - '(float[4] x) => (y, mask) { y, mask = Dropout(x) }'
+        - {target: relax@0.25, graph: '(float[4] x) => (y, i) <int64[1] k = {2}> { y, i = TopK(x, k) }'}
+        - {target: relax@0.25, graph: '(int8[4] q, float16 S) => (y) { y = DequantizeLinear(q, S) }'}
+        - {target: relax@0.26, graph: '(float[2] A, float[2] B) => (y) { y = Less(A, B) }'}
+
+  - id: relax/mixed-types
+    ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, ScatterElements, ScatterND, Compress]
+    require: not mixes_types
+    otherwise: rejected
+    message: "{join([text(t.name, ' is ', t.retyped, ' in TVM, not ', t.dtype) for t in operands if t.retyped])}"
+    why: An earlier op gave its result the wrong type, and this one does not convert its operands.
+    advice: Put a Cast after the op that relax/result-type names.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L575
+    evidence: run
+    examples:
+      pass: ['(int32[3] x) => (y) { m = ReduceMax(x) y = Sub(x, m) }']
+      fail:
+        - '(int32[3] x) => (y) { m = ReduceMean(x) y = Sub(x, m) }'
+        - {target: relax@0.26, graph: '(float[2] x, float[2] A) => (y) { c = Less(A, A) y = Where(c, x, A) }'}
+
+  - id: relax/float32-only
+    ops: [Elu, Selu, ThresholdedRelu, LRN, MeanVarianceNormalization]
+    require: (x.retyped or x.dtype) == 'float32'
+    otherwise: rejected
+    message: needs float32, got {x.retyped or x.dtype}
+    why: The converter writes the op's formula with float32 constants, which do not mix with another type.
+    rewrite: compute-in-float32
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1710
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = Elu(x) }']
+      fail: ['(float16[4] x) => (y) { y = Elu(x) }']
+
+  - id: relax/pow-types
+    ops: [Pow]
+    when: y.form == 'tensor'
+    require: x.dtype == w.dtype and 'float' in x.dtype
+    otherwise: rejected
+    message: needs a base and an exponent of one float type, got {x.dtype} and {w.dtype}
+    why: Relax does not convert the operands of a binary op, and its power has no integer form.
+    rewrite: cast-exponent
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L700
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <float e = {2}> { y = Pow(x, e) }']
+      fail:
+        - '(float[4] x) => (y) <int64 e = {2}> { y = Pow(x, e) }'
+        - '(int32[4] x) => (y) <int32 e = {2}> { y = Pow(x, e) }'
+
+  - id: relax/cast-to-string
+    ops: [Cast]
+    require: to != 8
+    otherwise: rejected
+    message: cannot cast to string
+    why: TVM has no string tensors.
+    advice: Keep text processing outside the model.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1243
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = Cast<to=6>(x) }']
+      fail: ['(float[4] x) => (y) { y = Cast<to=8>(x) }']
+
+  - id: relax/isinf-sign
+    ops: [IsInf]
+    require: detect_negative and detect_positive
+    otherwise: miscompiled
+    message: detect_negative and detect_positive are ignored, so both infinities give true
+    why: The converter reads neither attribute.
+    rewrite: signed-isinf
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2386
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = IsInf(x) }']
+      fail: ['(float[4] x) => (y) <float z = {0}> { q = Div(x, z) y = IsInf<detect_negative=0>(q) }']

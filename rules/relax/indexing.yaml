@@ -1,0 +1,89 @@
+define:
+  index_tensor: x if op == 'OneHot' else w
+  # The axes before `axis`, and those after it.
+  scatter_groups: "[range(axis % x.rank), range(axis % x.rank + 1, x.rank)]"
+  scatters_by_position:
+    - {ops: [Scatter], versions: ">=0.27", value: false}
+    - {value: true}
+
+rules:
+  - id: relax/negative-indices
+    ops: [GatherElements, GatherND, ScatterND, OneHot]
+    versions: "<0.27"
+    when: op != 'OneHot' or known(x.value)
+    require: index_tensor.nonnegative
+    otherwise: miscompiled
+    message: a negative index in {index_tensor.name} is not counted from the end, and gives wrong values
+    why: The converter hands the indices to TVM as they are. Only Gather and ScatterElements wrap them.
+    advice: The result is right while no index is negative. TVM 0.27 wraps them.
+    rewrite: wrap-indices
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1375
+    evidence: run
+    examples:
+      pass:
+        - '(float[4] x) => (y) <int64[2] i = {3, 0}> { y = GatherElements(x, i) }'
+        - '(float[4] x) => (y) { i = ArgMax(x) y = GatherElements(x, i) }'
+      fail:
+        - '(float[4] x) => (y) <int64[2] i = {-1, 0}> { y = GatherElements(x, i) }'
+        - '(float[4] x, int64[2] n) => (y) { i = Neg(n) y = GatherElements(x, i) }'
+
+  - id: relax/onehot-run-time-indices
+    ops: [OneHot]
+    versions: "<0.27"
+    when: not known(x.value)
+    require: surely(x.nonnegative)
+    otherwise: note
+    message: a negative class in {x.name} would give a row without a hot value instead of counting from the end
+    why: The converter hands the indices to TVM as they are, which is right for ordinary class numbers.
+    rewrite: wrap-indices
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { i = ArgMax(x) y = OneHot(i, d, v) }']
+      fail: ['(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }']
+
+  - id: relax/onehot-depth
+    ops: [OneHot]
+    require: w.rank == 0 and 'int' in w.dtype
+    otherwise: rejected
+    message: needs an integer scalar as the depth, got {w.dtype} of shape {w.shape}
+    why: The converter passes the depth on as it finds it, and Relax's one_hot takes an integer.
+    rewrite: scalar-depth
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
+    evidence: run
+    examples:
+      pass: ['(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }']
+      fail:
+        - '(int64[3] i) => (y) <int64[1] d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }'
+        - '(int64[3] i) => (y) <float d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }'
+
+  - id: relax/onehot-form
+    ops: [OneHot]
+    require: "'int' in x.dtype and axis >= -1"
+    otherwise: rejected
+    message: needs integer indices and an axis of -1 or more, got {x.dtype} and axis {axis}
+    why: Relax's one_hot takes integer indices, and the only negative axis that it knows is the last.
+    advice: Cast the indices to int64, and count the axis from the front.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
+    evidence: run
+    examples:
+      pass: ['(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot<axis=0>(i, d, v) }']
+      fail:
+        - '(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot<axis=-2>(i, d, v) }'
+        - '(float[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }'
+
+  - id: relax/scatter-short-indices
+    ops: [ScatterElements, Scatter]
+    when: x.rank > 2 and scatters_by_position
+    require: >-
+      not any(any(w.shape[i] != x.shape[i] and any(w.shape[j] != 1 for j in group if j < i) for i in group)
+      for group in scatter_groups)
+    otherwise: miscompiled
+    message: indices of shape {w.shape} into data of shape {x.shape} write to the wrong places
+    why: TVM flattens the axes on each side of `axis`, and takes a position among the indices for one in the data.
+    rewrite: scatter-nd
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/scatter_elements.py
+    evidence: run
+    examples:
+      pass: ['(float[3,3,2] x, int64[1,2,2] i, float[1,2,2] u) => (y) { y = ScatterElements(x, i, u) }']
+      fail: ['(float[3,3,2] x, int64[1,3,1] i, float[1,3,1] u) => (y) { y = ScatterElements(x, i, u) }']

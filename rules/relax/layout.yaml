@@ -1,0 +1,205 @@
+# Ops that rearrange data: Pad, Expand and Squeeze.
+define:
+  pads_by_axes:
+    - {versions: ">=0.27", value: true}
+    - {versions: ">=0.26", value: opset > 18}
+  drops_axes_attribute: [{versions: "<0.26", value: opset < 13}]
+  squeezed_too: "[i for i in range(x.rank) if surely(x.shape[i] == 1) and i not in reduced_axes]"
+
+rules:
+  - id: relax/pad-wrap
+    ops: [Pad]
+    versions: "<0.26"
+    require: mode != 'wrap'
+    otherwise: rejected
+    message: the mode wrap does not import
+    why: The converter predates this mode of opset 19.
+    advice: Write the padding as Slice and Concat.
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2700
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <int64[2] p = {1, 1}> { y = Pad<mode="reflect">(x, p) }']
+      fail: ['(float[4] x) => (y) <int64[2] p = {1, 1}> { y = Pad<mode="wrap">(x, p) }']
+
+  - id: relax/pad-wrap-negative
+    ops: [Pad]
+    versions: ">=0.26"
+    when: mode == 'wrap' and not late_arguments
+    require: not any(begin * end < 0 for begin, end in zip(pads, pads[len(pads) // 2:]))
+    otherwise: miscompiled
+    message: with pads {pads}, the wrapped values come from the part that is cropped away
+    why: TVM wraps around the whole axis, where ONNX crops first.
+    rewrite: crop-before-pad
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2887
+    evidence: run
+    examples:
+      pass: ['(float[5] x) => (y) <int64[2] p = {1, 2}> { y = Pad<mode="wrap">(x, p) }']
+      fail: ['(float[5] x) => (y) <int64[2] p = {-1, 2}> { y = Pad<mode="wrap">(x, p) }']
+
+  - id: relax/pad-some-axes
+    ops: [Pad]
+    versions: "<0.27"
+    when: has('axes') and not pads_by_axes
+    require: input('axes').size == x.rank
+    otherwise: rejected
+    message: needs pads for each of the {x.rank} axes, got axes {axes}
+    why: The converter for this opset never reads `axes`.
+    rewrite: full-length-pads
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2887
+    evidence: run
+    examples:
+      pass: [{opset: 19, graph: '(float[2,3] x) => (y) <int64[2] p = {1, 1}, int64[1] a = {1}> { y = Pad(x, p, , a) }'}]
+      fail: [{opset: 18, graph: '(float[2,3] x) => (y) <int64[2] p = {1, 1}, int64[1] a = {1}> { y = Pad(x, p, , a) }'}]
+
+  - id: relax/pad-axes-order
+    ops: [Pad]
+    versions: "<0.27"
+    when: has('axes') and not pads_by_axes and not late_arguments and len(axes) == x.rank
+    require: >-
+      all(pads[i::x.rank] == pads[axes[i] % x.rank::x.rank] for i in range(x.rank))
+    otherwise: miscompiled
+    message: the order of the axes {axes} is ignored, so the pads go to the wrong axes
+    why: The converter for this opset never reads `axes`.
+    rewrite: full-length-pads
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2887
+    evidence: run
+    examples:
+      opset: 18
+      pass: ['(float[2,3] x) => (y) <int64[4] p = {1, 0, 2, 0}, int64[2] a = {0, 1}> { y = Pad(x, p, , a) }']
+      fail: ['(float[2,3] x) => (y) <int64[4] p = {1, 0, 2, 0}, int64[2] a = {1, 0}> { y = Pad(x, p, , a) }']
+
+  - id: relax/expand-symbolic-input
+    ops: [Expand]
+    when: w.form == 'constant' and not x.lost and known(x.rank)
+    require: x.fixed
+    otherwise: rejected
+    message: a constant target needs an input of static shape, got {x.dims}
+    why: For a constant target the converter reads each of the input's sizes as a number.
+    rewrite: expand-by-mul
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3063
+    evidence: run
+    examples:
+      pass: ['(float[2,1] x) => (y) <int64[2] s = {1, 4}> { y = Expand(x, s) }']
+      fail: ['(float[N,1] x) => (y) <int64[2] s = {1, 4}> { y = Expand(x, s) }']
+
+  - id: relax/expand-lower-rank
+    ops: [Expand]
+    when: w.form != 'constant'
+    require: w.size >= x.rank
+    otherwise: rejected
+    message: needs a target with at least the input's {x.rank} axes, got {w.size}
+    why: Only a constant target is padded with leading ones.
+    rewrite: [fold-constants, expand-by-mul]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3063
+    evidence: run
+    examples:
+      pass: ['(float[2,1] x, float[2,4] z) => (y) { s = Shape(z) y = Expand(x, s) }']
+      fail: ['(float[2,1] x, float[4] z) => (y) { s = Shape(z) y = Expand(x, s) }']
+
+  - id: relax/expand-run-time-ones
+    ops: [Expand]
+    when: w.form == 'tensor'
+    require: >-
+      all(surely(x.shape[-k] == 1) or (known(len(w.value)) and not surely(w.value[-k] == 1))
+      for k in range(1, x.rank + 1))
+    otherwise: miscompiled
+    message: a 1 in the run-time target {w.name} shrinks that axis of the input {x.shape} to 1 instead of keeping it
+    why: A run-time target becomes the output's shape as it is, without being broadcast against the input's.
+    advice: The result is right while the target spells out every size. Otherwise make it a constant.
+    rewrite: [fold-constants, expand-by-mul]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3063
+    evidence: run
+    examples:
+      pass: ['(float[1,1] x, int64[2] s) => (y) { y = Expand(x, s) }']
+      fail: ['(float[3,1] x, int64[2] s) => (y) { y = Expand(x, s) }']
+
+  - id: relax/expand-unit-axes
+    ops: [Expand]
+    versions: ">=0.19,<0.26"
+    when: w.form == 'shape' and y.rank > x.rank
+    require: not surely(y.shape == [1] * (y.rank - x.rank) + x.shape)
+    otherwise: miscompiled
+    message: the output keeps the shape {x.shape} instead of becoming {y.shape}
+    why: The converter returns its input when a shape value only adds leading axes of size 1.
+    rewrite: [fold-constants, expand-by-mul]
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2819
+    evidence: run
+    examples:
+      pass: ['(float[3] x, float[2,3] z) => (y) { s = Shape(z) y = Expand(x, s) }']
+      fail: ['(float[3] x, float[1,3] z) => (y) { s = Shape(z) y = Expand(x, s) }']
+
+  - id: relax/squeeze-axes-attribute
+    ops: [Squeeze]
+    versions: "<0.26"
+    when: opset < 13 and has('axes')
+    require: not squeezed_too
+    otherwise: miscompiled
+    message: the attribute axes {axes} is ignored, so the axes {squeezed_too} of size 1 are removed too
+    why: The only converter reads the axes from the input that opset 13 introduced.
+    rewrite: squeeze-axes-input
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1945
+    evidence: run
+    examples:
+      opset: 11
+      pass: ['(float[2,3,1] x) => (y) { y = Squeeze<axes=[2]>(x) }']
+      fail: ['(float[1,3,1] x) => (y) { y = Squeeze<axes=[2]>(x) }']
+
+  - id: relax/rank-after-squeeze
+    ops: [Transpose, Conv, ConvTranspose, $pools, Gemm]
+    versions: "<0.26"
+    when: x.opaque and (op != 'Transpose' or has('perm'))
+    require: len(x.dims) == x.rank
+    otherwise: rejected
+    message: "{x.name} has {len(x.dims)} axes in TVM instead of {x.rank}"
+    why: An earlier Squeeze removed every axis of size 1, because its axes attribute was ignored.
+    rewrite: squeeze-axes-input
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1945
+    evidence: run
+    examples:
+      opset: 11
+      pass: ['(float[2,3,1] x) => (y) { s = Squeeze<axes=[2]>(x) y = Transpose<perm=[1,0]>(s) }']
+      fail: ['(float[1,3,1] x) => (y) { s = Squeeze<axes=[2]>(x) y = Transpose<perm=[1,0]>(s) }']
+
+  - id: relax/squeeze-symbolic-axis
+    ops: [Squeeze]
+    versions: ">=0.27"
+    when: has('axes') and not late_layout and not x.lost and known(x.rank)
+    require: all(surely(is_number(x.dims[a])) for a in axes)
+    otherwise: rejected
+    message: cannot squeeze the axes {axes} of {x.dims}, because one is symbolic
+    why: The converter insists on proof that each axis has size 1.
+    advice: Pin the input shapes, or use Reshape or Gather to drop the axis.
+    rewrite: fold-constants
+    source: https://pypi.org/project/apache-tvm/0.27.0.post1/
+    evidence: run
+    examples:
+      pass: ['(float[N,1] x) => (y) <int64[1] a = {1}> { y = Squeeze(x, a) }']
+      fail: ['(float[N,1] x) => (y) <int64[1] a = {0}> { y = Squeeze(x, a) }']
+
+  - id: relax/squeeze-all-symbolic
+    ops: [Squeeze]
+    when: (not has('axes') or drops_axes_attribute) and known(x.rank)
+    require: x.fixed
+    otherwise: rejected
+    message: a Squeeze of every axis of size 1 needs a static shape, got {x.dims}
+    why: Even the rank of the result is unknown, so the op is left unlowered. Up to 0.25 the axes attribute is ignored.
+    advice: Name the axes, with opset 13 or later.
+    rewrite: squeeze-axes-input
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2117
+    evidence: run
+    examples:
+      pass: ['(float[2,1] x) => (y) { y = Squeeze(x) }']
+      fail: ['(float[N,1] x) => (float[N] y) { y = Squeeze(x) }']
+
+  - id: relax/eyelike-type
+    ops: [EyeLike]
+    require: y.dtype == x.dtype
+    otherwise: rejected
+    message: needs the dtype of its input, {x.dtype}, got {y.dtype}
+    why: The converter refuses a dtype attribute that changes the type.
+    rewrite: eyelike-constant
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1499
+    evidence: run
+    examples:
+      pass: ['(float[3,3] x) => (y) { y = EyeLike<dtype=1>(x) }']
+      fail: ['(float[3,3] x) => (y) { y = EyeLike<dtype=7>(x) }']

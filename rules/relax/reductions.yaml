@@ -1,0 +1,84 @@
+define:
+  summed_terms:
+    - {ops: [MatMul], value: "x.shape[-1]"}
+    - {ops: [Gemm], value: "x.shape[0 if transA else 1]"}
+    - {ops: [Conv], value: "prod(w.shape[1:])"}
+    - {value: "prod([x.shape[i] for i in reduced_axes])"}
+  # From 2048 on, adding a term of average size no longer changes a float16 sum. The terms of a mean or a Conv usually
+  # cancel, so those count only where the graph shows that they cannot.
+  sum_stalls: >-
+    surely(summed_terms >= 2048 and (op not in ['ReduceMean', 'Conv'] or all(t.nonnegative for t in peers[:2])))
+
+sets:
+  summing: [MatMul, Gemm, Conv, ReduceSum, ReduceMean, ReduceL1, ReduceL2, ReduceSumSquare, GlobalAveragePool]
+
+rules:
+  - id: relax/float16-sum
+    ops: [$summing]
+    when: x.dtype == 'float16'
+    require: not sum_stalls
+    otherwise: miscompiled
+    message: "{summed_terms} terms are added up in float16, and the sum falls short if they mostly share a sign"
+    why: The accumulator has the type of the data. Sums of 4096 positive terms were off by 8 to 33%.
+    rewrite: compute-in-float32
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/transform/legalize_ops/statistical.py
+    evidence: run
+    examples:
+      pass: ['(float16[1,256] x) => (y) { a = Abs(x) y = ReduceSum(a) }']
+      fail: ['(float16[1,4096] x) => (y) { a = Abs(x) y = ReduceSum(a) }']
+
+  - id: relax/float16-rounding
+    ops: [$summing]
+    when: x.dtype == 'float16' and not sum_stalls
+    require: surely(summed_terms <= 1024)
+    otherwise: note
+    message: "{summed_terms} terms are added up in float16, which loses accuracy unless they cancel"
+    why: The accumulator has the type of the data, so the error grows with the size of the running sum.
+    rewrite: compute-in-float32
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/transform/legalize_ops/statistical.py
+    evidence: run
+    examples:
+      pass: ['(float16[1,256] x) => (y) { y = ReduceMean(x) }']
+      fail: ['(float16[1,4096] x) => (y) { y = ReduceMean(x) }']
+
+  - id: relax/reduce-noop
+    ops: [ReduceL1, ReduceL2, ReduceSumSquare, ReduceLogSum]
+    versions: ">=0.21"
+    when: noop_with_empty_axes and w.form != 'tensor'
+    require: axes
+    otherwise: miscompiled
+    message: the input comes back unchanged, without the absolute value, square or logarithm of {op}
+    why: With noop_with_empty_axes and no axes the converter skips the whole op, not only the sum.
+    rewrite: expand-noop-reduce
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4623
+    evidence: run
+    examples:
+      pass: ['(float[2,3] x) => (y) { y = ReduceL1(x) }']
+      fail: ['(float[2,3] x) => (y) { y = ReduceL1<noop_with_empty_axes=1>(x) }']
+
+  - id: relax/reduce-type
+    ops: [ReduceL2, ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMin]
+    when: axes or not noop_with_empty_axes
+    require: x.dtype != 'bool' if op in ['ReduceMax', 'ReduceMin'] else 'float' in x.dtype
+    otherwise: rejected
+    message: "{op} cannot reduce {x.dtype}"
+    why: Relax's square root and logarithm take floats only, and its max and min have no starting value for bool.
+    advice: Cast the input to float32, and the result back.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4657
+    evidence: run
+    examples:
+      pass: ['(int32[2,3] x) => (y) { y = ReduceMax(x) }']
+      fail: ['(bool[2,3] x) => (y) { y = ReduceMax(x) }', '(int32[2,3] x) => (y) { y = ReduceL2(x) }']
+
+  - id: relax/topk-unsorted
+    ops: [TopK]
+    require: attr('sorted') != 0
+    otherwise: rejected
+    message: needs sorted 1, got 0
+    why: The converter refuses sorted=0, although a sorted result would satisfy it.
+    rewrite: sorted-topk
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4785
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <int64[1] k = {2}> { y, i = TopK(x, k) }']
+      fail: ['(float[4] x) => (y) <int64[1] k = {2}> { y, i = TopK<sorted=0>(x, k) }']

@@ -1,0 +1,180 @@
+# A Slice takes one of three paths: bounds that are numbers, bounds with a symbolic dim, or run-time bounds.
+define:
+  late_bounds: any(t.form == 'tensor' for t in operands[1:])
+  symbolic_bounds: not late_bounds and not all(t.numeric for t in operands[1:])
+  slices_data: opset > 9 and x.form != 'shape' and known(x.rank)
+  # For each sliced axis: the axis, its size, and the start, end and step.
+  cuts: >-
+    [[cut % x.rank, x.dims[cut], first, last, step] for cut, first, last, step
+    in zip(axes or range(len(w.entries)), w.entries, bias.entries, steps or [1] * len(w.entries))]
+  sliced_sizes: >-
+    [[cut, y.shape[cut] if surely(is_number(size) and is_number(first) and is_number(last))
+    else (last - first + step - 1) // step
+    if symbolic_bounds and not any(surely(not is_number(bound)) for bound in [first, last])
+    else text(size, '[', first, ':', last, ':', step, ']')] for cut, size, first, last, step in cuts]
+  # Start and end after wrapping and clamping; as written, on a symbolic axis, if they count from the same side.
+  spans: >-
+    [[min(max(first + size if first < 0 else first, 0 if step > 0 else -1), size if step > 0 else size - 1),
+    min(max(last + size if last < 0 else last, 0 if step > 0 else -1), size if step > 0 else size - 1), step]
+    if surely(is_number(size)) else [first, last, step] if (first < 0) == (last < 0) else [0, 0, step]
+    for cut, size, first, last, step in cuts]
+  open_end:  # up to 0.26, the size of x[-n:] wraps around and the model runs
+    - {versions: "<0.27", when: w.negated, value: false}
+    - {value: any(surely(is_number(last) and last >= 2147483647) for last in bias.entries)}
+  # A table such as a model's position ids is made long enough for every input that the model accepts.
+  cuts_table: x.constant and not known(bias.entries)
+
+rules:
+  - id: relax/slice-attributes
+    ops: [Slice]
+    require: opset > 9
+    otherwise: rejected
+    message: Slice of opset {opset}, with its bounds as attributes, does not import
+    why: The only converter reads the bounds from the inputs that opset 10 introduced.
+    rewrite: modern-slice
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <int64[1] a = {1}, int64[1] b = {3}> { y = Slice(x, a, b) }']
+      fail: [{opset: 9, graph: '(float[4] x) => (y) { y = Slice<starts=[1], ends=[3]>(x) }'}]
+
+  - id: relax/slice-bounds-from-shape
+    ops: [Slice]
+    versions: "<0.26"
+    when: opset > 9 and not late_bounds
+    require: not surely(len(w.entries) != len(bias.entries))
+    otherwise: rejected
+    message: the importer has {len(w.entries)} starts and {len(bias.entries)} ends
+    why: The bounds come from a Shape whose start and end the importer ignores.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2556
+    evidence: run
+    examples:
+      pass: ['(float[6] x, float[3] z) => (y) <int64[1] a = {0}> { b = Shape(z) y = Slice(x, a, b) }']
+      fail: ['(float[6] x, float[1,3] z) => (y) <int64[1] a = {0}> { b = Shape<start=1>(z) y = Slice(x, a, b) }']
+
+  - id: relax/slice-start-past-end
+    ops: [Slice]
+    when: slices_data and not late_bounds and not symbolic_bounds
+    require: all((last - first) * step >= 0 for first, last, step in spans)
+    otherwise: rejected
+    message: the start {starts} lies beyond the end {ends}, which raises instead of giving an empty tensor
+    why: TVM's strided_slice checks the order of its bounds, or on a symbolic shape allocates a negative size.
+    rewrite: modern-slice
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/detail/strided_slice.h
+    evidence: run
+    examples:
+      pass: ['(float[5] x) => (y) <int64[1] a = {2}, int64[1] b = {2}> { y = Slice(x, a, b) }']
+      fail: ['(float[5] x) => (y) <int64[1] a = {4}, int64[1] b = {2}> { y = Slice(x, a, b) }']
+
+  - id: relax/slice-start-unwrapped
+    ops: [Slice]
+    versions: "<0.27"
+    when: slices_data and not late_bounds and not symbolic_bounds and not x.fixed
+    require: >-
+      all(first >= 0 and (step > 0 or first == 0 or surely(is_number(size) and first < size))
+      for cut, size, first, last, step in cuts)
+    otherwise: miscompiled
+    message: >-
+      the start {starts} {'is not counted from the end, so it' if min(starts) < 0 else 'is not clamped, so a shorter axis'}
+      reads outside the tensor
+    why: When any size of the input is symbolic, the output's shape is right but the data is read from the raw start.
+    advice: Pin the input shapes.
+    rewrite: modern-slice
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/transform.h
+    evidence: run
+    examples:
+      pass:
+        - '(float[2,5] x) => (y) <int64[1] a = {-3}, int64[1] b = {5}, int64[1] k = {1}> { y = Slice(x, a, b, k) }'
+        - '(float[N,5] x) => (y) <int64[1] a = {2}, int64[1] b = {-1}, int64[1] k = {1}> { y = Slice(x, a, b, k) }'
+      fail: ['(float[N,5] x) => (y) <int64[1] a = {-3}, int64[1] b = {5}, int64[1] k = {1}> { y = Slice(x, a, b, k) }']
+
+  - id: relax/slice-run-time-start
+    ops: [Slice]
+    versions: ">=0.24,<0.27"
+    when: slices_data and late_bounds
+    require: surely(w.nonnegative) or (known(len(w.value)) and not known(w.value) and not w.negated)
+    otherwise: miscompiled
+    message: a negative start in {w.name} is not counted from the end, and reads outside the tensor
+    why: With run-time bounds the output's shape is right, but the data is read from the raw start.
+    advice: The result is right while no start is negative. Add the axis's size to negative starts, or use TVM 0.27.
+    rewrite: [modern-slice, fold-constants]
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/transform.h
+    evidence: run
+    examples:
+      pass: ['(float[5] x, int64[1] b) => (y) <int64[1] a = {0}> { y = Slice(x, a, b) }']
+      fail:
+        - '(float[5] x, int64[1] b) => (y) <int64[1] a = {-5}> { y = Slice(x, a, b) }'
+        - '(float[5] x, int64[1] n) => (y) <int64[1] b = {5}> { a = Neg(n) y = Slice(x, a, b) }'
+
+  - id: relax/slice-reverse-overflow
+    ops: [Slice]
+    versions: ">=0.27"
+    when: slices_data and not late_bounds and not symbolic_bounds and not x.fixed
+    require: >-
+      not any(last == -9223372036854775807 and first < 0 and step < 0 and not surely(is_number(size))
+      for cut, size, first, last, step in cuts)
+    otherwise: rejected
+    message: reversing a symbolic axis up to the end -(2^63 - 1) overflows at compile time
+    why: The formula for the output's size leaves the range of int64. An end of -2^63 or -(2^31 - 1) works.
+    rewrite: modern-slice
+    source: https://pypi.org/project/apache-tvm/0.27.0.post1/
+    evidence: run
+    examples:
+      pass:
+        - '(float[N] x) => (y) <int64[1] m = {-1}, int64[1] e = {-2147483647}, int64[1] k = {0}>
+           { y = Slice(x, m, e, k, m) }'
+      fail:
+        - '(float[N] x) => (y) <int64[1] m = {-1}, int64[1] e = {-9223372036854775807}, int64[1] k = {0}>
+           { y = Slice(x, m, e, k, m) }'
+
+  - id: relax/slice-dim-to-open-end
+    ops: [Slice]
+    when: slices_data and symbolic_bounds
+    require: not bias.negated and not any(surely(is_number(last) and last < 0) for last in bias.entries) and not open_end
+    otherwise: rejected
+    message: beside a symbolic bound, the end {bias.entries} is taken literally, which fails to compile or to allocate
+    why: Once a bound is a symbolic dim the importer assumes that all are in range, so none is wrapped or clamped.
+    advice: Pin the input shapes, or give the axis's size as the end.
+    rewrite: [modern-slice, fold-constants]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
+    evidence: run
+    examples:
+      pass: ['(float[8] x, float[N] z) => (y) <int64[1] e = {8}> { n = Shape(z) y = Slice(x, n, e) }']
+      fail:
+        - '(float[8] x, float[N] z) => (y) <int64[1] e = {-1}> { n = Shape(z) y = Slice(x, n, e) }'
+        - '(float[8] x, float[N] z) => (y) <int64[1] e = {9223372036854775807}> { n = Shape(z) y = Slice(x, n, e) }'
+
+  - id: relax/slice-dim-unclamped
+    ops: [Slice]
+    when: slices_data and symbolic_bounds and not cuts_table
+    require: >-
+      not w.negated and all(not surely(is_number(first) and first < 0)
+      and (surely(last == size) or (bias.measured == x and not surely(is_number(last)))
+      or not any(surely(not is_number(d)) for d in [last, size]) and surely(last <= size))
+      for cut, size, first, last, step in cuts)
+    otherwise: miscompiled
+    message: >-
+      the bounds {w.entries} to {bias.entries} are not wrapped or clamped, so the output has the wrong size whenever the
+      start is negative or the end exceeds the axis
+    why: Once a bound is a symbolic dim the importer assumes that all are in range.
+    advice: Pin the input shapes, unless the bounds are in range for every input that you feed.
+    rewrite: [modern-slice, fold-constants]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
+    evidence: run
+    examples:
+      pass: ['(float[N] x, float[N] z) => (y) <int64[1] a = {1}> { n = Shape(z) y = Slice(x, a, n) }']
+      fail: ['(float[3] x, float[N] z) => (y) <int64[1] a = {1}> { n = Shape(z) y = Slice(x, a, n) }']
+
+  - id: relax/slice-of-table
+    ops: [Slice]
+    when: slices_data and symbolic_bounds
+    require: not cuts_table
+    otherwise: note
+    message: the end {bias.entries} is not clamped, so it must not exceed the stored table of shape {x.shape}
+    why: Once a bound is a symbolic dim the importer assumes that it is in range, and a longer input reads past the table.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
+    evidence: run
+    examples:
+      pass: ['(float[8] T, float[5] z) => (y) <int64[1] a = {0}> { n = Shape(z) y = Slice(T, a, n) }']
+      fail: ['(float[8] T, float[N] z) => (y) <int64[1] a = {0}> { n = Shape(z) y = Slice(T, a, n) }']

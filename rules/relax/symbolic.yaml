@@ -1,0 +1,87 @@
+# Ops that fail on a size which is symbolic, or which the importer has lost. sizes.yaml says which those are.
+define:
+  # The sizes that must be numbers.
+  counted:
+    - {ops: [BatchNormalization, InstanceNormalization], value: "x.dims[1:2]"}
+    - {ops: [GroupNormalization], value: "x.dims[1:2]"}
+    - {ops: [LayerNormalization, RMSNormalization], value: "x.dims[axis:]"}
+    - {ops: [Hardmax], value: "x.dims[axis:] if opset < 13 else [x.dims[axis]]"}
+    - {ops: [PRelu], value: "[x.dims[-k] for k in range(1, w.rank + 1) if w.size > 1 and w.shape[-k] != 1]"}
+    - {ops: [SplitToSequence], value: "[] if w.rank == 1 else [x.dims[axis]]"}
+    - {ops: [Upsample, MaxUnpool, EmbedLayerNormalization], value: x.dims}
+
+rules:
+  - id: relax/unprovable-match
+    ops: [$broadcasting, MatMul, MatMulInteger, Gemm, Concat]
+    require: not clashes
+    otherwise: rejected
+    message: cannot prove that the sizes {clashes[0]} are equal
+    why: >-
+      Sizes that must match have to be the same number or the same formula, or the op is left unlowered and compilation
+      fails. A Slice with run-time bounds, a Resize of a symbolic axis and, in 0.27, a Range up to a dim each make sizes
+      that match nothing else.
+    advice: Give equal dims one name in the export, or pin the input shapes.
+    rewrite: [name-dims, fold-constants, scalar-gather]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/transform/legalize_ops/binary.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[N,3] x, float[N,1] z) => (y) { y = Add(x, z) }'
+        - '(float[N,3] x, float[M,3] z) => (y) { y = Concat<axis=0>(x, z) }'
+        - '(float[2,N] x, float[M,2] z) => (y) { y = MatMul(x, z) }'
+      fail:
+        - '(float[N,3] x, float[M,3] z) => (y) { y = Add(x, z) }'
+        - '(float[N,3] x, float[5,3] z) => (y) { y = Concat<axis=1>(x, z) }'
+        - '(float[4,2] x) => (y) <int64[1] z = {0}, int64[1] k = {2}>
+           { s = Shape(x) n = Gather(s, z) h = Div(n, k) p = Slice(x, z, h) y = Concat<axis=0>(p, x) }'
+        - '(float[N] x) => (y) <int64 z = {0}, int64 k = {1}>
+           { s = Shape(x) n = Gather(s, z) r = Range(z, n, k) f = Cast<to=1>(r) y = Add(x, f) }'
+
+  - id: relax/lost-shape
+    when: any(t.lost for t in operands)
+    require: not reads_shape
+    otherwise: rejected
+    message: "{op} needs the shape of {join([t.name for t in operands if t.lost])}, which the importer has lost"
+    why: >-
+      After a Slice with run-time bounds, or a broadcast of sizes that cannot be proved equal, the importer knows only
+      the rank, and this converter reads the sizes.
+    advice: Pin the input shapes, or make the bounds of the Slice constants.
+    rewrite: [fold-constants, scalar-gather, name-dims, flatten-to-reshape]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
+    evidence: run
+    examples:
+      pass: ['(float[6,2] x, int64[1] a, int64[1] b) => (y) { p = Slice(x, a, b) y = Relu(p) }']
+      fail: ['(float[6,2] x, int64[1] a, int64[1] b) => (y) { p = Slice(x, a, b) y = Flatten(p) }']
+
+  - id: relax/symbolic-axis
+    ops: [BatchNormalization, InstanceNormalization, GroupNormalization, LayerNormalization, RMSNormalization, Hardmax,
+          PRelu, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
+    when: not x.fixed and known(x.rank)
+    require: all(surely(is_number(d)) for d in counted)
+    otherwise: rejected
+    message: "{op} needs static sizes on the axes that it works along, got {counted}"
+    why: Those sizes are read as numbers, or must provably equal the size of a parameter.
+    advice: Pin the input shapes.
+    rewrite: [fold-constants, scalar-gather]
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1033
+    evidence: run
+    examples:
+      pass: ['(float[N,5] x, float[5] S) => (y) { y = LayerNormalization(x, S) }']
+      fail:
+        - '(float[2,N] x, float[5] S) => (y) { y = LayerNormalization(x, S) }'
+        - '(float[2,N] x) => (y) { y = Hardmax(x) }'
+
+  - id: relax/variadic-symbolic
+    ops: [$variadic]
+    versions: ">=0.24,<0.27"
+    when: len(operands) > 1 and all(known(t.rank) for t in operands)
+    require: all(t.fixed for t in operands)
+    otherwise: rejected
+    message: needs static shapes, got {[t.dims for t in operands]}
+    why: The converter works out the broadcast shape with Python's max, which cannot compare a symbolic size.
+    advice: Pin the input shapes, or write Sum as Add, and Max or Min with a constant as Clip.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2410
+    evidence: run
+    examples:
+      pass: ['(float[2,3] x) => (y) { y = Sum(x, x) }']
+      fail: ['(float[N,3] x) => (y) { y = Sum(x, x) }']

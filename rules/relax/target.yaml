@@ -1,0 +1,38 @@
+format: 1
+target: relax
+title: TVM's Relax ONNX importer, compiled for a CPU
+extends: general
+versions: ["0.16", "0.17", "0.18", "0.19", "0.20", "0.21", "0.22", "0.23", "0.24", "0.25", "0.26", "0.27"]
+compared: ["0.25", "0.26", "0.27"]
+read: ["0.16", "0.17", "0.18", "0.19", "0.20", "0.21", "0.22", "0.23", "0.24"]
+outside:
+  "<0.16": Relax first shipped in TVM 0.16; for the Relay importer of older releases, use acl or arm-cpu
+ignore_domains: true
+
+# Every other op is listed too: one without a converter is known to fail, and converters.yaml says so.
+support:
+  - {ops: [Constant], placement: folded}
+  - {}
+
+sets:
+  arithmetic: [Add, Sub, Mul, Div, Pow, Mod]
+  ordering: [Less, LessOrEqual, Greater, GreaterOrEqual]
+  logic: [And, Or, Xor, BitwiseAnd, BitwiseOr, BitwiseXor, BitShift]
+  variadic: [Sum, Mean, Min, Max]
+  pools: [MaxPool, AveragePool, LpPool]
+  global_pools: [GlobalAveragePool, GlobalMaxPool, GlobalLpPool]
+  reductions: [ReduceL1, ReduceL2, ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMean, ReduceMin, ReduceProd,
+               ReduceSum, ReduceSumSquare]
+
+rules:
+  - id: relax/importer-only
+    scope: model
+    versions: "<0.25"
+    then: note
+    message: for this release only the importer's source was read; what follows import is assumed to be as in 0.25
+    why: Releases before 0.25 were never run. Faults in their legalization and code generation may differ.
+    source: https://github.com/apache/tvm/blob/v0.24.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5109
+    evidence: source
+    examples:
+      pass: [{target: relax@0.25, graph: '(float[4] x) => (y) { y = Relu(x) }'}]
+      fail: ['(float[4] x) => (y) { y = Relu(x) }']

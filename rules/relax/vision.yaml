@@ -1,0 +1,116 @@
+rules:
+  - id: relax/roialign-scale
+    ops: [RoiAlign]
+    when: coordinate_transformation_mode == 'half_pixel'
+    require: spatial_scale == 1
+    otherwise: miscompiled
+    message: with spatial_scale {spatial_scale} every box is shifted by {0.5 - 0.5 * spatial_scale} pixels
+    why: The converter subtracts the half pixel before the boxes are scaled instead of after.
+    rewrite: scale-rois
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3615
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }'
+      fail:
+        - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}>
+           { y = RoiAlign<spatial_scale=0.5>(x, r, b) }'
+
+  - id: relax/roialign-max
+    ops: [RoiAlign]
+    require: mode != 'max'
+    otherwise: unknown
+    message: with mode max, TVM and onnxruntime give different values
+    why: onnxruntime warns that its own result for this mode is wrong, so there is no reference to judge TVM by.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3615
+    evidence: run
+    examples:
+      pass: ['(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
+      fail:
+        - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}>
+           { y = RoiAlign<mode="max">(x, r, b) }'
+
+  - id: relax/nms-run-time-limits
+    ops: [NonMaxSuppression]
+    require: all(t.form == 'constant' for t in operands[2:])
+    otherwise: miscompiled
+    message: >-
+      {join([t.name for t in operands[2:] if t.form != 'constant'])} is ignored, and a fixed box limit or threshold is
+      used instead
+    why: A run-time box limit becomes 0 (100 before 0.25), an IoU threshold 0.5 and a score threshold 0.
+    advice: No rewrite helps if they are inputs of the model; export them as constants.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5309
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {1}, float u = {0.5}, float t = {0}>
+           { y = NonMaxSuppression(b, s, n, u, t) }'
+      fail:
+        - '(float[1,4,4] b, float[1,1,4] s, int64 n) => (y) <float u = {0.5}, float t = {0}>
+           { y = NonMaxSuppression(b, s, n, u, t) }'
+
+  - id: relax/nms-default-thresholds
+    ops: [NonMaxSuppression]
+    when: has('max_output_boxes_per_class')
+    require: has('iou_threshold') and (has('score_threshold') or surely(w.nonnegative))
+    otherwise: note
+    message: >-
+      {'without a score threshold, boxes that score 0 or less are dropped' if has('iou_threshold')
+      else 'without an IoU threshold, 0.5 is used instead of 0'}
+    why: The converter's defaults for absent thresholds are not those of ONNX.
+    advice: Give both thresholds in the export.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5309
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {1}, float u = {0.5}, float t = {0}>
+           { y = NonMaxSuppression(b, s, n, u, t) }'
+      fail:
+        - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {1}, float u = {0.5}> { y = NonMaxSuppression(b, s, n, u) }'
+
+  - id: relax/nms-list-limits
+    ops: [NonMaxSuppression]
+    versions: "<0.26"
+    require: all(t.rank == 0 for t in operands[2:] if t.form == 'constant')
+    otherwise: rejected
+    message: needs the box limit and thresholds as scalars, got shapes {[t.shape for t in operands[2:]]}
+    why: The converter applies int() and float() to the arrays, which numpy allows for scalars alone.
+    advice: Export them as scalars, or use TVM 0.26.
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4887
+    evidence: run
+    examples:
+      pass: ['(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {1}> { y = NonMaxSuppression(b, s, n) }']
+      fail: ['(float[1,4,4] b, float[1,1,4] s) => (y) <int64[1] n = {1}> { y = NonMaxSuppression(b, s, n) }']
+
+  - id: relax/gridsample-rank
+    ops: [GridSample]
+    require: x.rank == 4 or samples_volumes
+    otherwise: rejected
+    message: cannot sample an input of rank {x.rank} with mode {mode}
+    why: The converter handles images, and from 0.26 also volumes unless the mode is cubic.
+    advice: Sample 2-D slices in the export.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5499
+    evidence: run
+    examples:
+      pass: ['(float[1,1,3,3,3] x, float[1,2,2,2,3] g) => (y) { y = GridSample(x, g) }']
+      fail:
+        - '(float[1,1,3] x, float[1,2,1] g) => (y) { y = GridSample(x, g) }'
+        - {target: relax@0.25, graph: '(float[1,1,3,3,3] x, float[1,2,2,2,3] g) => (y) { y = GridSample(x, g) }'}
+
+  - id: relax/affinegrid-form
+    ops: [AffineGrid]
+    versions: "<0.26"
+    require: align_corners == 1 and w.size == 4
+    otherwise: rejected
+    message: needs a 2-D grid with align_corners 1, got {w.size - 2}-D with {align_corners}
+    why: Relax's affine_grid had only that form.
+    advice: Write the grid as a MatMul with constant coordinates, or use TVM 0.26.
+    source: https://github.com/apache/tvm/blob/v0.25.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3319
+    evidence: run
+    examples:
+      pass: ['(float[1,2,3] t) => (y) <int64[4] s = {1, 1, 3, 3}> { y = AffineGrid<align_corners=1>(t, s) }']
+      fail: ['(float[1,2,3] t) => (y) <int64[4] s = {1, 1, 3, 3}> { y = AffineGrid(t, s) }']
+
+define:
+  samples_volumes: [{versions: ">=0.26", value: x.rank == 5 and mode != 'cubic'}]
