@@ -14,10 +14,6 @@ function shape(name, attributes, ...children) {
   return element;
 }
 
-function clamp(value, least, most) {
-  return Math.min(Math.max(value, least), most);
-}
-
 function clipped(text, length) {
   return text.length > length ? `${text.slice(0, length - 1)}\u2026` : text;
 }
@@ -48,7 +44,7 @@ class Canvas {
     this.right = layout.shown.reduce((x, node) => Math.max(x, node.x), 0);
     this.ribbon.setAttribute("viewBox", `0 -0.5 1 ${layout.rows.length || 1}`);
     this.mark(new Set());
-    this.move(layout.rows[0]?.nodes[0]?.x ?? 0, 0);
+    this.move(0, 0);
   }
 
   mark(matches) {
@@ -171,9 +167,8 @@ class Canvas {
     ribbon.onpointerdown = ribbon.onpointermove = event => {
       if (event.type === "pointerdown") ribbon.setPointerCapture(event.pointerId);
       if (!ribbon.hasPointerCapture(event.pointerId)) return;
-      const { rows } = this.layout, { top, height } = ribbon.getBoundingClientRect();
-      const row = clamp(Math.floor((event.clientY - top) / height * rows.length), 0, rows.length - 1);
-      this.move(mean(rows[row]?.nodes.map(node => node.x) ?? []) || 0, row * ROW);
+      const { top, height } = ribbon.getBoundingClientRect();
+      this.move(0, (event.clientY - top) / height * this.layout.rows.length * ROW);
     };
   }
 }

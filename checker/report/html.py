@@ -56,12 +56,8 @@ def _anchor(model: int, target: int) -> str:
 
 
 def _summary(report: Report, subject: str) -> Iterator[Element]:
-    gate = report.gate
-    status = gate and tag(
-        "span.badge.ok" if gate.passed else "span.badge.error", f"gate {'passed' if gate.passed else 'failed'}"
-    )
-    yield tag("div.masthead", tag("span.brand", "tvm-compat"), tag("h1", subject), status)
-    if problems := list(_problems(report, gate)):
+    yield tag("div.masthead", tag("span.brand", "tvm-compat"), tag("h1", subject), _status(report))
+    if problems := list(_problems(report, report.gate)):
         yield tag("ul.problems", *problems)
     rows = [
         row(*[model.path] * (len(report.models) > 1), *_cells(result, _anchor(number, position)))
@@ -72,6 +68,18 @@ def _summary(report: Report, subject: str) -> Iterator[Element]:
         header = ["Model"] * (len(report.models) > 1) + ["Target", "Outcome", "Offloaded", "Partitions", "Main cause"]
         yield table("table.overview", header, rows)
     yield from map(_change, report.changes)
+
+
+def _status(report: Report) -> Element | None:
+    if not report.gate:
+        return None
+    if not report.gate.passed:
+        return tag("span.badge.error", "gate failed")
+    if doubts := sum(result.outcome == "unknown" for model in report.models for result in model.targets):
+        return tag(
+            "span.badge.warning", f"gate passed, but the outcome is unknown for {wording.count(doubts, 'check')}"
+        )
+    return tag("span.badge.ok", "gate passed")
 
 
 def _problems(report: Report, gate: Gate | None) -> Iterator[Element]:

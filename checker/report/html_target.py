@@ -30,15 +30,12 @@ def share_bar(result: TargetResult) -> Element:
 
 def target_section(report: Report, model: ModelResult, result: TargetResult, anchor: str) -> Element:
     command = wording.fix_command(report, model, result)
+    basis = wording.BASES[result.basis]
     story = tag(
         "div.story",
         tag("h2", wording.target(result), tag("small", model.path) if len(report.models) > 1 else None),
         tag("div.tiles", *_tiles(result)),
-        *(
-            prose("p.muted", note[0].upper() + note[1:].rstrip(".\n") + ".")
-            for note in (wording.BASES[result.basis], result.caveat)
-            if note
-        ),
+        prose("p.muted", f"{basis[0].upper()}{basis[1:]}. {result.caveat or ''}"),
         command and tag("div.card.next", tag("h3", "Apply the rewrites that help"), tag("pre", command)),
         tag("h3", "Causes, costliest first"),
         *(_cause(number, cause, result) for number, cause in enumerate(result.causes)),
@@ -56,7 +53,11 @@ def _tiles(result: TargetResult) -> Iterator[Element]:
     if not result.accelerator:
         yield tile(f"{result.counted_nodes:,}", "nodes")
         return
-    yield tile(wording.offload(result), f"of {'MACs' if result.macs else 'nodes'} offloaded", share_bar(result))
+    yield tile(
+        wording.offload(result).replace("about ", "\N{ALMOST EQUAL TO}"),
+        f"of {'MACs' if result.macs else 'nodes'} offloaded",
+        share_bar(result),
+    )
     yield tile(f"{result.offloaded_nodes:,}", f"of {wording.count(result.counted_nodes, 'node')} offloaded")
     yield tile(f"{result.partitions:,}", "partition" if result.partitions == 1 else "partitions")
 
@@ -96,7 +97,9 @@ def _rewrite(rewrite: RewriteResult) -> Element:
             tag("p.muted", f"Left alone at {wording.count(left.count, 'node')} ({left.node}), because {left.reason}.")
             for left in (rewrite.declined if rewrite.after else ())
         ),
-        proof and tag("p", tag(f"span.badge.{_TONES[proof.result]}", "verify"), " ", wording.verdict_of(proof)),
+        tag("p", tag(f"span.badge.{_TONES[proof.result]}", "verify"), " ", wording.verdict_of(proof))
+        if proof
+        else None,
     )
 
 
@@ -128,4 +131,8 @@ def _partition(number: int, partition: Partition) -> Element:
 
 
 def _tensors(tensors: Sequence[TensorInfo]) -> Element:
-    return tag("ul.tensors", *(tag("li", wording.tensor(tensor)) for tensor in tensors))
+    return tag("ul.tensors", *map(_tensor, tensors))
+
+
+def _tensor(tensor: TensorInfo) -> Element:
+    return tag("li", tensor.name, " ", tag("span.muted", wording.tensor(tensor).removeprefix(f"{tensor.name} ")))

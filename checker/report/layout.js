@@ -2,6 +2,7 @@
 
 const WIDTH = 172, HEIGHT = 42, ROW = 72, LANE = 6, GAP = 18;
 const LONGEST_LANE = 40; // rows; a longer edge is drawn as two stubs, which keeps the work linear
+const WIDEST_DRIFT = WIDTH + GAP; // from the centre line, unless neighbours push; else deep graphs wander off
 const MOST_BRIDGED = 8; // edges that are carried on through one hidden node
 
 function nodesOf(model, target) {
@@ -30,8 +31,7 @@ function layOut(nodes, withFolded) {
   assignRows(shown);
   const rows = [];
   for (const node of shown) (rows[node.row] ??= []).push(node);
-  const tracks = assignColumns(Array.from(rows, row => row ?? []));
-  return { shown, rows: tracks };
+  return { shown, rows: assignColumns(Array.from(rows, row => row ?? [])) };
 }
 
 function connect(nodes, withFolded) {
@@ -100,6 +100,10 @@ function isNear(source, sink) {
   return sink.row - source.row <= LONGEST_LANE;
 }
 
+function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
 function mean(values) {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
@@ -118,6 +122,7 @@ function wishBesideSiblings(slots) {
 // The positions nearest to the wishes at which nothing overlaps: neighbours that collide move as one block.
 function spread(slots) {
   slots.sort((a, b) => Math.round(a.wish - b.wish));
+  for (const slot of slots) slot.wish = clamp(slot.wish, -WIDEST_DRIFT, WIDEST_DRIFT);
   const blocks = [];
   let offset = 0;
   for (const slot of slots) {

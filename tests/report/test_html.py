@@ -69,6 +69,13 @@ def test_the_gate_and_unreadable_models_come_first(result):
     assert places == sorted(places)
 
 
+def test_a_pass_does_not_hide_an_unknown_outcome(result):
+    gate = Gate(passed=True, failures=[], stale=[])
+    doubtful = msgspec.structs.replace(result, targets=[msgspec.structs.replace(result.targets[0], outcome="unknown")])
+    assert "gate passed, but" not in Parsed(page(result, gate=gate)).text
+    assert "gate passed, but the outcome is unknown for 1 check" in Parsed(page(doubtful, gate=gate)).text
+
+
 def test_a_change_between_versions_is_shown(result):
     sides = {
         side: Figures(label=label, outcome="ok", offloaded_macs_percent=share, partitions=1)
