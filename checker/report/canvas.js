@@ -68,7 +68,7 @@ class Canvas {
   move(x, y) {
     const reach = this.svg.clientHeight / 2 / this.scale - ROW * 0.6, last = (this.layout.rows.length - 1) * ROW;
     this.x = clamp(x, this.left, this.right);
-    this.y = clamp(y, Math.min(reach, last / 2), Math.max(last - reach, last / 2));
+    this.y = clamp(y, reach, Math.max(last - reach, reach));
     this.draw();
   }
 
