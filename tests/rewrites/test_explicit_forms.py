@@ -101,6 +101,13 @@ def test_cast_result(inputs, outputs, node):
     assert rewritten("cast-result", model).tensors["y"].producer.op_type == "Cast"
 
 
+def test_drop_default_attributes():
+    model = """(float[1,3,8] x, float[8,24] W, float[24] B) => (float[1,3,8] y)
+        { y = com.microsoft.Attention<num_heads=2, unidirectional=0>(x, W, B) }"""
+    assert rewritten("drop-default-attributes", model).nodes[0].attributes == {"num_heads": 2}
+    assert "no attribute" in refusal("drop-default-attributes", model.replace("unidirectional=0", "unidirectional=1"))
+
+
 TRANSPOSED = "float[1,1,4] x, float[1,1,3] W"
 
 

@@ -75,7 +75,7 @@ def test_branch(size, taken):
         ("unroll-loop", loop(3, "Less(i, n)"), "end it early"),
         ("unroll-loop", loop(0), "not a positive constant"),
         ("unroll-loop", loop(10**9), "more than the limit"),
-        ("inline-branch", branching("N"), "only at run time"),
+        ("inline-branch", branching("N"), "no If has a condition"),
     ],
 )
 def test_declines(rewrite, model, reason):

@@ -7,21 +7,31 @@ Needs a condition that follows from constants and static shapes, and a branch wi
 
 from __future__ import annotations
 
-import numpy as np
-
 from ...graph import Graph, Node
 from ...graph.model import Body
-from ..idioms import known
 from ..inlining import inline
 from ..patch import Patch
 from ..replacement import Replacement
 
-OPS = ("If",)
 PRECISION = "exact"
 
 
-def rewrite(node: Node, graph: Graph) -> Replacement:
-    branch = "then_branch" if np.all(known(node, "cond")) else "else_branch"
+def rewrite_graph(graph: Graph) -> list[Replacement]:
+    replacements, refusal = [], Decline("no If has a condition that follows from constants and static shapes")
+    for node in graph.nodes:
+        if node.kind == "If" and node.x.numbers is not None:
+            try:
+                replacements.append(
+                    _taken_branch(node, graph, "then_branch" if node.x.numbers.all() else "else_branch")
+                )
+            except Decline as reason:
+                refusal = reason
+    if not replacements:
+        raise refusal
+    return replacements
+
+
+def _taken_branch(node: Node, graph: Graph, branch: str) -> Replacement:
     patch = Patch(graph, node)
     results = inline(patch, Body.of(node.attributes[branch], graph.model.external), ())
     return patch.finish({tensor: result for tensor, result in zip(node.outputs, results, strict=True) if tensor})
