@@ -49,7 +49,8 @@ rules:
     why: The importer looks each op up by name, in If branches too, and raises before it converts anything.
     advice: Export the model without this op. Quantize to the QDQ format rather than QOperator, and unroll loops.
     rewrite: [dequantize-qoperator, float-integer-op, unfuse-op, decompose-activation, decompose-normalization,
-              drop-identity, modern-resize, eyelike-constant, fold-constants]
+              drop-identity, modern-resize, eyelike-constant, fold-constants, inline-branch, unroll-recurrence,
+              unroll-loop, reverse-by-gather, expand-definition]
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5611
     evidence: run
     examples:
@@ -113,6 +114,7 @@ rules:
     message: only com.microsoft's Attention imports, not the standard op of opset 23
     why: The converter of that name is written for com.microsoft's attributes and inputs.
     advice: Export with an opset below 23, which writes attention as MatMul and Softmax.
+    rewrite: expand-definition
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3193
     evidence: run
     examples:
@@ -133,6 +135,7 @@ rules:
       do_rotary and past_present_share_buffer, even at their defaults
     why: The converter asserts that these are absent, and reads every size as a number.
     advice: Export the model without onnxruntime's attention fusion.
+    rewrite: drop-default-attributes
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3193
     evidence: run
     examples:

@@ -82,6 +82,7 @@ rules:
       if t.dtype in ['int4', 'uint4', 'string']]))} tensors
     why: TVM has no strings, and it expects 4-bit values packed, where onnx hands them over one to a byte.
     advice: Quantize to 8 bits, and keep text processing outside the model.
+    rewrite: widen-int4
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5787
     evidence: run
     examples:

@@ -169,7 +169,7 @@ rules:
     message: cannot squeeze the axes {axes} of {x.dims}, because one is symbolic
     why: The converter insists on proof that each axis has size 1.
     advice: Pin the input shapes, or use Reshape or Gather to drop the axis.
-    rewrite: fold-constants
+    rewrite: [fold-constants, squeeze-by-gather]
     source: https://pypi.org/project/apache-tvm/0.27.0.post1/
     evidence: run
     examples:

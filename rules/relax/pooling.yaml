@@ -121,6 +121,7 @@ rules:
     message: the output_shape input does not import
     why: The converter uses that input as if it were a numpy array.
     advice: Leave output_shape out, and Pad the result if it must be larger.
+    rewrite: drop-output-shape
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4063
     evidence: run
     examples:

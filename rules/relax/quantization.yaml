@@ -6,6 +6,7 @@ rules:
     message: needs a scale per tensor or per axis, got blocks of {block_size}
     why: Relax's quantize and dequantize have no blocked form.
     advice: Quantize per channel.
+    rewrite: unblock-quantization
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L334
     evidence: run
     examples:

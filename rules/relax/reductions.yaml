@@ -64,6 +64,7 @@ rules:
     message: "{op} cannot reduce {x.dtype}"
     why: Relax's square root and logarithm take floats only, and its max and min have no starting value for bool.
     advice: Cast the input to float32, and the result back.
+    rewrite: widen-reduce
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4657
     evidence: run
     examples:
