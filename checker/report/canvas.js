@@ -31,10 +31,11 @@ class Canvas {
   selected = null;
   matches = new Set();
   #drawn = new WeakMap();
+  #height = 0;
 
   constructor(svg, ribbon, onSelect) {
     Object.assign(this, { svg, ribbon });
-    new ResizeObserver(() => this.draw()).observe(svg);
+    new ResizeObserver(() => this.fit()).observe(svg);
     this.#listen(onSelect);
   }
 
@@ -57,6 +58,15 @@ class Canvas {
     }));
     this.ribbon.firstChild.replaceChildren(
       ...Object.entries(paths).map(([kind, steps]) => shape("path", { class: kind, d: steps.join("") })));
+    this.draw();
+  }
+
+  // When the inspector opens or closes, the top of the view stays put, unless that would hide the selected node.
+  fit() {
+    const height = this.svg.clientHeight;
+    this.y += (height - this.#height) / 2 / this.scale;
+    this.#height = height;
+    if (this.selected) this.y = Math.max(this.y, (this.selected.row + 0.5) * ROW - height / 2 / this.scale);
     this.draw();
   }
 

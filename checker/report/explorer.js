@@ -53,7 +53,7 @@ function select(node) {
   inspector.hidden = !node;
   inspector.replaceChildren(...node ? describe(node, section, goTo) : []);
   inspector.scrollTop = 0;
-  canvas.draw();
+  canvas.fit();
 }
 
 function goTo(node) {

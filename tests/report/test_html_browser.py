@@ -42,7 +42,9 @@ def selected(browser):
 def test_a_click_on_a_node_shows_its_shapes_reason_and_rewrite(browser, show):
     show()
     assert not selected(browser)
+    place = browser.centre(".node.fallback")
     browser.click(".node.fallback")
+    assert browser.centre(".node.selected") == pytest.approx(place, abs=1)
     (text,) = browser.each("#inspector", "e.innerText")
     shapes = [f"float32 {shape}".replace("x", "\N{MULTIPLICATION SIGN}") for shape in ("1x2x8x8", "1x2x6x6")]
     for expected in (*shapes, "got [2, 2]", "The pooling unit has no dilation.", "undilate-pool"):
