@@ -1,6 +1,6 @@
-"""Remove the attributes of com.microsoft's Attention that only repeat their defaults.
+"""Remove the attributes of a fused Attention that repeat their defaults.
 
-Optimizers write unidirectional=0 and the like, which an importer may take for the feature itself.
+Optimizers write unidirectional=0 and the like on com.microsoft's op, which an importer may take for the feature itself.
 """
 
 from __future__ import annotations

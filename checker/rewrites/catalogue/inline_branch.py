@@ -11,7 +11,7 @@ from ...graph import Graph, Node
 from ...graph.model import Body
 from ..inlining import inline
 from ..patch import Patch
-from ..replacement import Replacement
+from ..replacement import Decline, Replacement
 
 PRECISION = "exact"
 
