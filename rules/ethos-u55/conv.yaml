@@ -1,7 +1,7 @@
 define:
   large_stride: max(strides) > 3
-  # Vela ignores the stride of a convolution that has only one window.
-  vela_sees_stride: large_stride and delegated and max(output_size) > 1
+  # Vela ignores the stride on an axis that has only one window.
+  vela_sees_stride: large_stride and delegated and any(s > 3 and size > 1 for s, size in zip(strides, output_size))
 
 rules:
   - id: ethos-u55/conv-stride
@@ -77,7 +77,7 @@ rules:
   - id: ethos-u55/vela-depthwise-stride
     ops: [Conv]
     when: vela_sees_stride
-    require: group == 1 or group != in_channels
+    require: group != in_channels or group == 1 and out_channels > 1
     otherwise: rejected
     message: Vela needs strides of at most 3 in a depthwise convolution, got {strides}
     why: The partitioner accepts any unpadded stride, but Vela 5.2 cannot build it for depthwise and has no fallback.
@@ -115,7 +115,7 @@ rules:
       or strides == [1, 2] and input_size[0] == kernel_shape[0] == 1
       or strides == [2, 1] and input_size[1] == kernel_shape[1] == 1
     otherwise: fallback
-    message: needs strides of [1, 1] or [2, 2], or 2 on one axis where the other has size 1; got {strides} on {input_size}
+    message: needs strides of [1, 1] or [2, 2], or 2 along a single row or column; got {strides} on {input_size}
     why: The U55 upscales by 2, on both axes at once.
     advice: Where the kernel equals the stride, use a 1x1 convolution and nn.PixelShuffle.
     rewrite: transposed-to-depth-to-space

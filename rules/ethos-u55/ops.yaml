@@ -7,15 +7,21 @@ define:
     - {ops: [Softmax, LogSoftmax], value: "[axis]"}
     - {ops: [LayerNormalization], value: "range(axis % x.rank, x.rank)"}
     - value: axes or range(x.rank)
+  # These entries come before the inherited one that folds constants and dead code.
   runs: live and not y.foldable
 
 support:
   - {ops: [Gather], versions: ">=1.6", when: runs and constant_index, steps: [index, op]}
   # The quantizer decomposes these first, and the parts that need no bool offload.
-  - {ops: [$comparisons], when: "runs and w.constant and w.rank == 0 and x.dtype == 'float32' and not softplus", steps: [scalar, op]}
+  - ops: [$comparisons]
+    when: runs and w.constant and w.rank == 0 and x.dtype == 'float32' and not softplus
+    steps: [scalar, op]
   - {ops: [Sign], versions: ">=1.0", when: runs, steps: [scalar, op]}
   - {ops: [Trilu], versions: ">=1.6", when: runs and upper == 0, steps: [scalar, op]}
-  - {ops: [ReduceMean, Softmax, LogSoftmax, LayerNormalization, ReduceL2], when: runs and surely(not global_pool and not sum_fits), steps: [op, scale]}
+  - {ops: [ReduceMean], when: runs and surely(not global_pool and not sum_fits), steps: [op, scale]}
+  - ops: [Softmax, LogSoftmax, LayerNormalization, ReduceL2]
+    when: runs and surely(not sum_fits)
+    steps: [terms, op, scale]
 
 rules:
   - id: ethos-u55/bool
@@ -78,8 +84,9 @@ rules:
 
   - id: ethos-u55/cast-from-int32
     ops: [Cast]
+    versions: ">=1.1"
     when: x.dtype != y.dtype and not index_of and not symbolic_arithmetic
-    require: x.dtype != 'int32'
+    require: x.dtype not in ['int32', 'int64'] or wide
     otherwise: fallback
     message: the U55 has no cast from int32
     why: The partitioner refuses casts from int32 and bool for the U55.
@@ -89,6 +96,19 @@ rules:
     examples:
       pass: ['(int8[4] x) => (y) { y = Cast<to=1>(x) }']
       fail: ['(int32[4] x) => (y) { y = Cast<to=1>(x) }']
+
+  - id: ethos-u55/int32-extremes
+    ops: [ReduceMax, ReduceMin]
+    require: x.dtype not in ['int32', 'int64']
+    otherwise: fallback
+    message: needs float or int8 data, got {x.dtype}
+    why: The U55 finds a maximum by pooling, which takes 8 or 16 bits.
+    advice: Keep the data in float, so that the quantizer makes it int8.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/ethos_u55_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int64[1] a = {1}> { y = ReduceMax(x, a) }']
+      fail: ['(int32[4,8] x) => (y) <int64[1] a = {1}> { y = ReduceMax(x, a) }']
 
   - id: ethos-u55/flip-axis
     ops: [Slice]
@@ -104,10 +124,12 @@ rules:
     examples:
       pass:
         - >-
-          (float[1,2,8,8] x) => (y) <int64[1] m = {-1}, int64[1] e = {-9}, int64[1] a = {2}> { y = Slice(x, m, e, a, m) }
+          (float[1,2,8,8] x) => (y) <int64[1] m = {-1}, int64[1] e = {-9}, int64[1] a = {2}>
+          { y = Slice(x, m, e, a, m) }
       fail:
         - >-
-          (float[1,2,8,8] x) => (y) <int64[1] m = {-1}, int64[1] e = {-9}, int64[1] a = {3}> { y = Slice(x, m, e, a, m) }
+          (float[1,2,8,8] x) => (y) <int64[1] m = {-1}, int64[1] e = {-9}, int64[1] a = {3}>
+          { y = Slice(x, m, e, a, m) }
 
   - id: ethos-u55/resize-linear
     ops: [$resizes]
@@ -116,7 +138,6 @@ rules:
     otherwise: fallback
     why: The backend does not offload bilinear resizing to the U55.
     advice: Use mode="nearest", or a ConvTranspose2d with stride 2.
-    rewrite: resize-by-matrices
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/ethos_u55_support.py
     evidence: run
     examples:

@@ -2,7 +2,7 @@ define:
   # The backend makes two pools of stride 1 from a MaxPool whose windows tile the input.
   tiles_input:
     - ops: [MaxPool]
-      versions: ">=1.6"
+      versions: ">=1.5"
       value: >-
         kernel_shape == strides and max(pads) == 0 and max(dilations) == 1 and ceil_mode != 1
         and max(kernel_shape) <= 256 and prod(output_size) * kernel_shape[0] <= 65536
@@ -10,11 +10,12 @@ define:
   separate_pad:
     - {ops: [AveragePool], versions: ">=0.7", value: count_include_pad == 1 and max(pads) > 0}
   # nn.AdaptiveAvgPool2d(1), as the two exporters write it.
-  global_pool: x.rank == 4 and (op == 'GlobalAveragePool' or axes == [-1, -2] and keepdims == 1 and not adaptive_pool_1d)
+  global_pool: >-
+    x.rank == 4 and (op == 'GlobalAveragePool' or axes == [-1, -2] and keepdims == 1 and not adaptive_pool_1d)
   global_pool_fits: x.shape[0] == 1 and x.shape[3] <= 256 and x.shape[2] * x.shape[3] <= 65536
 
 support:
-  - {ops: [AveragePool], when: "live and not y.foldable and spatial_rank == 2 and max(dilations) == 1 and separate_pad", steps: [pad, op]}
+  - {ops: [AveragePool], when: "runs and separate_pad and dilations == [1, 1]", steps: [pad, op]}
 
 rules:
   - id: ethos-u55/pool-stride
@@ -46,7 +47,6 @@ rules:
     message: needs a kernel at most 256 wide and 65536 in area, got {kernel_shape}
     why: The partitioner holds the U55's pools to these limits. It does not limit the height.
     advice: Use two pools with smaller kernels.
-    rewrite: split-pool
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/pool_2d_support.py
     evidence: run
     examples:

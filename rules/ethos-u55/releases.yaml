@@ -6,7 +6,8 @@ rules:
     when: >-
       flipped_axes if op == 'Slice' else constant_index if op == 'Gather' else mode == 'nearest'
     then: fallback
-    message: this release keeps {'flip' if op == 'Slice' else 'index_select' if op == 'Gather' else 'resizing'} from the U55
+    message: >-
+      this release keeps {'flip' if op == 'Slice' else 'index_select' if op == 'Gather' else 'resizing'} from the U55
     why: The op is on this release's list of ops that the U55 cannot run. Release 1.6 takes some forms of it.
     advice: Use a newer ExecuTorch.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/ethos_u55_support.py

@@ -1,15 +1,10 @@
-# An op on floats offloads only if the quantizer gave it a scale: its own, or one borrowed from a neighbour.
-sets:
-  borrowing: [
-    Relu, Clip, Transpose, Reshape, Flatten, Squeeze, Unsqueeze, Identity, Dropout, Slice, Split, Concat, Pad, Expand,
-    Tile, Where, Gather, GatherElements, DepthToSpace, SpaceToDepth, ReduceMax, ReduceMin, GlobalMaxPool,
-  ]
-
+# The quantizer goes by PyTorch's op names. What it does not know stays in float, and so on the host.
 chains:
   adaptive_pool_1d:
     - {ops: [Unsqueeze], when: "x.rank == 3 and axes == [-2]"}
     - {ops: [ReduceMean, AveragePool], when: "op == 'AveragePool' or axes == [-1, -2]"}
     - {ops: [Squeeze], when: "axes == [-2]"}
+  log_sigmoid: [{ops: [Sigmoid]}, {ops: [Log]}]
   normalize: [{ops: [ReduceL2]}, {ops: [Clip], when: not has('max')}, {ops: [Expand]}]
   rms_norm:
     - {ops: [Pow], when: "flat(w.value) == [2]"}
@@ -26,52 +21,24 @@ define:
   unknown_to_quantizer:
     - {ops: [Mish, IsNaN, IsInf, ReduceProd, ReduceLogSumExp, TopK, ArgMax, RMSNormalization], value: op}
     - {ops: [Clip, Expand], when: normalize, value: "'the clamp_min and expand_as in F.normalize'"}
+    - {ops: [Sigmoid, Log], when: log_sigmoid, value: "'F.logsigmoid'"}
+    - {ops: [MatMul], when: w.rank == 1, value: "'a product with a vector'"}
+    - {ops: [Where], when: "inputs[2].constant and inputs[2].rank == 0", value: "'torch.where with a number'"}
     - {ops: [Trilu], when: upper == 1, value: "'triu'"}
     - {ops: [Unsqueeze, ReduceMean, AveragePool, Squeeze], when: adaptive_pool_1d, value: "'adaptive_avg_pool1d'"}
-    - {ops: [GlobalAveragePool], when: x.rank != 4, value: "'adaptive_avg_pool1d' if x.rank == 3 else 'adaptive_avg_pool3d'"}
+    - {ops: [GlobalAveragePool], when: x.rank != 4, value: "'adaptive pooling other than 2-D'"}
     - {ops: [Transpose, GatherND], when: nearest_exact, value: "'a nearest-exact resize'"}
     - {ops: [Pow, ReduceMean, Add, Sqrt, Reciprocal, Mul], when: rms_norm_module, value: "'nn.RMSNorm'"}
     - {ops: [Mul], when: "w.constant and x.producer.op == 'Mul' and x.producer.rms_norm_module", value: "'nn.RMSNorm'"}
-  positive_base: >-
-    x.producer.op == 'Clip' and surely(min(x.producer.inputs[1].value) > 0)
-    or x.producer.op == 'Add' and x.producer.x.producer.op == 'Abs' and surely(min(x.producer.w.value) > 0)
+  positive_base:
+    - versions: ">=1.6"
+      value: >-
+        x.producer.op == 'Clip' and surely(min(x.producer.inputs[1].value) > 0)
+        or x.producer.op == 'Add' and x.producer.x.producer.op == 'Abs' and surely(min(x.producer.w.value) > 0)
   constant_exponent: w.constant and w.size == 1
   same_padding: >-
     pads_begin != pads_end and max(strides) == 1 and output_size == input_size
     and all(0 <= end - begin <= 1 for begin, end in zip(pads_begin, pads_end))
-
-  # The convolution that this node is quantized with.
-  fused_conv:
-    - {when: not x.sole_consumer or op == 'Clip' and not clips_at_zero, value: none}
-    - ops: [Relu, Clip, BatchNormalization]
-      when: x.producer.op in ['Conv', 'ConvTranspose'] and x.producer.own_scale
-      value: x.producer
-    - {ops: [Relu, Clip], when: "x.producer.op == 'BatchNormalization'", value: x.producer.fused_conv}
-  clips_at_zero: surely(flat(attr('min')) == [0]) and has('max')
-
-  borrows:
-    - {ops: [$borrowing], value: not (folded or softplus or group_norm or spatial_lookup or window_mask or adaptive_max_pool or fused_conv or unknown_to_quantizer)}
-    - value: false
-  own_scale:
-    - {ops: [GridSample], value: true}
-    - {ops: [$without_lowering, Mod], value: false}
-    - {ops: [ReduceMax], value: false}
-    - {ops: [InstanceNormalization], value: len(group_norm) > 0}
-    - {ops: [$pools], value: "spatial_rank == 2 and not outputs[1].used and not adaptive_pool_1d"}
-    - {ops: [ConvTranspose], value: spatial_rank == 2}
-    - {ops: [$resizes], value: resizes_2d}
-    - {ops: [Pow], value: (constant_exponent or positive_base) and not rms_norm_module}
-    - {ops: [Cast], value: "x.dtype in ['int8', 'int16', 'int32']"}
-    - value: not (borrows or unknown_to_quantizer)
-  quantized: own_scale or borrowed_scale
-
-regions:
-  borrowed_scale:
-    member: borrows
-    value: >-
-      any(any(t.is_input or t.dtype == 'float32' and t.producer.own_scale and not t.foldable for t in n.operands)
-          or any(t.is_output or t.dtype == 'float32' and any(user.own_scale for user in t.consumers) for t in n.outputs)
-          for n in nodes)
 
 support:
   - {when: y.foldable or not live, placement: folded}
@@ -86,6 +53,7 @@ rules:
     ops: [
       Mish, IsNaN, IsInf, ReduceProd, ReduceLogSumExp, TopK, ArgMax, RMSNormalization, Trilu, GlobalAveragePool,
       Unsqueeze, Squeeze, AveragePool, Transpose, GatherND, Pow, ReduceMean, Add, Sqrt, Reciprocal, Mul, Clip, Expand,
+      Sigmoid, Log, MatMul, Where,
     ]
     require: not unknown_to_quantizer
     otherwise: fallback
@@ -93,8 +61,8 @@ rules:
     why: The quantizer goes by PyTorch's op names. An op that it does not know stays in float, which the NPU cannot run.
     advice: >-
       Write it with simpler ops: x * tanh(softplus(x)) for Mish, x * rsqrt(x.pow(2).mean(-1, keepdim=True) + eps) for
-      RMSNorm, x.mean(-1) for adaptive pooling, x / x.norm(...).clamp(min=eps) for F.normalize.
-      Leave argmax and topk to the application.
+      RMSNorm, x.mean(-1) for adaptive pooling, x / x.norm(...).clamp(min=eps) for F.normalize,
+      masked_fill for torch.where with a number. Leave argmax and topk to the application.
     rewrite: [decompose-activation, decompose-normalization]
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/quantizer_support.py
     evidence: run
@@ -103,6 +71,19 @@ rules:
       fail:
         - '(float[4] x) => (y) { y = Mish(x) }'
         - '(float[1,2,8] x) => (y) { y = GlobalAveragePool(x) }'
+
+  - id: ethos/max-with-indices
+    ops: [ReduceMax, ReduceMin]
+    require: not with_indices
+    otherwise: rejected
+    message: it looks like torch.{'max' if op == 'ReduceMax' else 'min'}(x, dim) with its indices in use
+    why: The quantizer turns that op into amax or amin, and raises if the indices are used.
+    advice: Get the values with torch.amax or torch.amin, apart from the indices.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/_passes/convert_minmax_pass.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int64[1] a = {1}> { y = ReduceMax(x, a) }']
+      fail: ['(float[4,8] x) => (y, i) <int64[1] a = {1}> { y = ReduceMax(x, a) i = ArgMax<axis=1>(x) }']
 
   - id: ethos/pool-1d
     ops: [$pools]
@@ -130,6 +111,24 @@ rules:
     examples:
       pass: ['(float[4] x, float P) => (y) { y = Pow(x, P) }']
       fail: ['(float[4] x, float[4] p) => (y) { y = Pow(x, p) }']
+
+  - id: ethos/batch-norm-before-1.4
+    ops: [BatchNormalization]
+    versions: "<1.4"
+    require: fused_conv
+    otherwise: fallback
+    message: needs a convolution straight before it
+    why: This release's quantizer knows a batch norm only as part of a convolution.
+    advice: Use a newer ExecuTorch, or write it as a multiplication and an addition.
+    rewrite: fold-batchnorm
+    source: https://github.com/pytorch/executorch/blob/v1.3.0/backends/arm/quantizer/quantization_annotator.py
+    evidence: source
+    examples:
+      pass:
+        - >-
+          (float[1,2,4,4] x, float[2,2,1,1] W, float[2] S) => (y)
+          { c = Conv(x, W) y = BatchNormalization(c, S, S, S, S) }
+      fail: ['(float[1,2,4,4] x, float[2] S) => (y) { y = BatchNormalization(x, S, S, S, S) }']
 
   - id: ethos/grouped-transposed-conv
     ops: [ConvTranspose]
@@ -169,49 +168,6 @@ rules:
     examples:
       pass: ['(float[1,2,8,8] x, float[2,2,3,3] W) => (y) { y = Conv<pads=[1,1,1,1]>(x, W) }']
       fail: ['(float[1,2,8,8] x, float[2,2,4,4] W) => (y) { y = Conv<pads=[1,1,2,2]>(x, W) }']
-
-  - id: ethos/fused-with-host-conv
-    ops: [Relu, Clip, BatchNormalization]
-    when: fused_conv and not symbolic
-    require: fused_conv.delegated
-    otherwise: fallback
-    message: it is quantized together with {fused_conv.name}, which is on the host
-    why: No scale is kept between a convolution and its batch norm or ReLU, so they cannot be parted.
-    advice: Mend the convolution, and this follows it.
-    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/quantizer_support.py
-    evidence: run
-    examples:
-      pass: ['(float[1,4,4,4] x, float[4,2,2,2] W) => (y) { c = ConvTranspose(x, W) y = Relu(c) }']
-      fail: ['(float[1,4,4,4] x, float[4,2,2,2] W) => (y) { c = ConvTranspose<group=2>(x, W) y = Relu(c) }']
-
-  - id: ethos/no-scale-to-borrow
-    ops: [$borrowing]
-    versions: ">=1.4"
-    when: borrows and y.dtype == 'float32'
-    require: borrowed_scale
-    otherwise: fallback
-    message: none of its neighbours is quantized
-    why: This op only borrows the scale of a quantized op, graph input or graph output that it touches.
-    advice: Mend one of the host ops next to it.
-    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/arm_quantizer_utils.py
-    evidence: run
-    examples:
-      pass: ['(float[4] x) => (y) { a = Mish(x) r = Relu(a) y = Tanh(r) }']
-      fail: ['(float[4] x) => (y) { a = Mish(x) r = Relu(a) y = Mish(r) }']
-
-  - id: ethos/borrowed-scale-before-1.4
-    ops: [$borrowing]
-    versions: "<1.4"
-    when: borrows and y.dtype == 'float32' and delegated
-    require: borrowed_scale
-    otherwise: unknown
-    message: none of its neighbours is quantized, so it may stay in float
-    why: Older releases use another quantizer, which has not been compared on ops between two host ops.
-    source: https://github.com/pytorch/executorch/blob/v1.3.0/backends/arm/quantizer/quantization_annotator.py
-    evidence: source
-    examples:
-      pass: ['(float[2,4,4] x) => (y) { a = Det(x) r = Relu(a) y = Tanh(r) }']
-      fail: ['(float[4,4,4,4] x) => (y) { a = Det(x) r = Relu(a) y = Det(r) }']
 
   - id: ethos/maybe-functional-relu6
     ops: [Clip]

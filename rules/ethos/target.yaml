@@ -11,7 +11,9 @@ partitioning:
 disable:
   - tosa/batch-norm-rank
   - tosa/cast-types
+  - tosa/int32-lowering
   - tosa/integer-operand
+  - tosa/max-with-indices
   - tosa/resize-nearest-exact
   - tosa/symbolic-shape
   - tosa/topk-form

@@ -1,26 +1,19 @@
 flows:
   # From 1.0 the quantizer narrows int64 inputs and constants to int32, and so whatever is computed from them.
   narrowed:
-    start: false
     cases:
       - {ops: [ArgMax, ArgMin, TopK, MaxPool, NonZero, Shape, Size], value: false}
       - {ops: [Cast], value: "len(flat(index_of)) > 0 and x.dtype == 'int32'"}
-      - versions: ">=1.0"
-        when: tensor.dtype == 'int64'
-        value: all(t.dtype != 'int64' or t.narrowed or t.is_input or t.foldable for t in operands)
+      - {versions: ">=1.0", when: "tensor.dtype == 'int64'", value: not reads_int64}
 
 define:
   wide:
     - {ops: [Reshape, Cast], when: index_of, value: index_of.wide}
     - {ops: [Cast, ReduceMax], when: any_true, value: false}
-    - versions: ">=1.0"
-      value: >-
-        'int64' in dtypes and (
-        op in creating_int64 and outputs[-1].used and outputs[-1].dtype == 'int64' or
-        any(t.dtype == 'int64' and not (t.narrowed or t.is_input or t.foldable) for t in operands))
-
-sets:
-  creating_int64: [ArgMax, ArgMin, TopK, MaxPool, NonZero, Cast]
+    - {ops: [MaxPool], value: "outputs[1].used"}
+    - {ops: [ArgMax, ArgMin, NonZero, Cast], when: "y.dtype == 'int64'", value: true}
+    - {versions: ">=1.0", value: "'int64' in dtypes and reads_int64"}
+  reads_int64: any(t.dtype == 'int64' and not (t.narrowed or t.is_input or t.foldable) for t in operands)
 
 rules:
   - id: ethos/float64
@@ -36,8 +29,23 @@ rules:
       pass: ['(float[4] x) => (y) { y = Add(x, x) }']
       fail: ['(double[4] x) => (y) { y = Add(x, x) }']
 
+  - id: ethos/int32-lowering
+    ops: [Relu, MatMul, CumSum]
+    versions: ">=1.6"
+    require: not integer_data
+    otherwise: rejected
+    message: "{op} on {x.dtype} fails in lowering"
+    why: The partitioner takes any op on integers as quantized, but the backend cannot lower this one for int32.
+    advice: Keep the operands in float, so that the quantizer makes them int8.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
+    evidence: run
+    examples:
+      pass: ['(float[4,4] x) => (y) { y = MatMul(x, x) }']
+      fail: ['(int32[4,4] x) => (y) { y = MatMul(x, x) }']
+
   - id: ethos/cast-types
     ops: [Cast]
+    versions: ">=1.6"
     when: "'int64' not in dtypes and x.dtype != y.dtype"
     require: >-
       x.dtype in ['int8', 'int16', 'int32'] and y.dtype != 'uint8'
@@ -53,6 +61,7 @@ rules:
       fail: ['(float[4] x) => (y) { y = Cast<to=6>(x) }']
 
   - id: ethos/symbolic-shape
+    versions: ">=1.6"
     when: not model.static
     require: not (symbolic or symbolic_arithmetic)
     otherwise: fallback

@@ -85,7 +85,7 @@ rules:
     message: it is inside {parent.op}, where these rules have not been compared
     why: torch.export either traces one branch or keeps torch.cond, and ONNX does not show which.
     advice: Export the branch that the device will run as a module of its own.
-    rewrite: fold-constants
+    rewrite: [inline-branch, unroll-loop]
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/control_flow_support.py
     evidence: source
     examples:

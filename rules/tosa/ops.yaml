@@ -30,7 +30,9 @@ support:
   - {ops: [InstanceNormalization], versions: ">=1.6", steps: [op, reshape]}
   - {ops: [Trilu], versions: ">=1.6", steps: [mask, op]}
   - {ops: [LSTM], versions: ">=1.6", when: "direction == 'forward' and not (has('activations') or has('P'))"}
-  - {ops: [GRU], versions: ">=1.6", when: "direction == 'forward' and linear_before_reset == 1 and not has('activations')"}
+  - ops: [GRU]
+    versions: ">=1.6"
+    when: direction == 'forward' and linear_before_reset == 1 and not has('activations')
   # Shapes that are not static: see tosa/symbolic-shape.
   - {ops: [Shape, Size, Range, ConstantOfShape], when: not model.static}
 
@@ -112,8 +114,8 @@ rules:
     otherwise: rejected
     message: batch norm of a rank-2 input {x.shape} fails in lowering
     why: The backend turns a batch norm into a 2-D convolution, and does not reshape a rank-2 input for it.
-    advice: Fold it into the Linear before it with torch.nn.utils.fuse_linear_bn_eval, or give its input a last axis of 1.
-    rewrite: [fold-batchnorm, decompose-normalization]
+    advice: Fold it into the Linear before it with torch.nn.utils.fuse_linear_bn_eval, or add a last axis of 1.
+    rewrite: fold-batchnorm
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/_passes/fuse_batch_norm2d_pass.py
     evidence: run
     examples:

@@ -1,6 +1,6 @@
 # Limits on the tensors of any op.
 define:
-  run_time_tensors: "[t for t in operands + outputs if t.used and not t.foldable]"
+  run_time_tensors: "[t for t in operands + [y] if not t.foldable]"
   dtypes: unique([t.dtype for t in run_time_tensors])
   largest_rank: max([t.rank for t in run_time_tensors])
   symbolic: not model.static and not all(t.static for t in run_time_tensors)
@@ -9,6 +9,7 @@ define:
   wide:
     - {ops: [Reshape, Cast], when: index_of, value: index_of.wide}
     - {ops: [TopK], value: false}
+    - {ops: [MaxPool], value: "outputs[1].used"}
     - {ops: [Cast, ReduceMax], when: any_true, value: false}
     - value: "'int64' in dtypes and any(t.dtype == 'int64' and not t.narrowed for t in run_time_tensors)"
   indices_become_int32: >-
@@ -18,7 +19,8 @@ define:
     - {ops: [Conv, MaxPool, AveragePool], value: not known(exact_pads_end)}
     - {ops: [ConvTranspose, GlobalAveragePool, Resize, Upsample], value: "not known(x.shape[2:])"}
     - {ops: [ReduceMean], value: "not known([x.shape[a] for a in axes or range(x.rank)])"}
-    - {ops: [Reshape, Flatten, Squeeze, Unsqueeze, Expand, Pad, Slice, Shape, Size, Range, ConstantOfShape], value: true}
+    - ops: [Reshape, Flatten, Squeeze, Unsqueeze, Expand, Pad, Slice, Shape, Size, Range, ConstantOfShape]
+      value: true
 
 flows:
   from_shape:
@@ -32,7 +34,8 @@ flows:
       - {ops: [Cast], when: index_of, value: x.dtype == 'int32'}
 
 support:
-  - ops: [Cast]
+  - {ops: [Cast], versions: ">=1.6"}
+  - {ops: [Cast], when: x.dtype == y.dtype or index_of}
 
 rules:
   - id: tosa/rank
@@ -93,7 +96,7 @@ rules:
     when: not symbolic_arithmetic
     require: not wide
     otherwise: fallback
-    message: "{'reads' if y.dtype != 'int64' and op != 'MaxPool' else 'writes'} int64, which TOSA lacks"
+    message: "{'writes' if outputs[-1].dtype == 'int64' else 'reads'} int64, which TOSA lacks"
     why: TOSA's integers stop at 32 bits, and PyTorch's indices and default integers have 64.
     advice: Pass indices and integers as torch.int32, and follow argmax with .to(torch.int32).
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
@@ -124,6 +127,7 @@ rules:
 
   - id: tosa/cast-types
     ops: [Cast]
+    versions: ">=1.6"
     when: "'int64' not in dtypes and x.dtype != y.dtype"
     require: >-
       x.dtype == 'float32' and y.dtype in ['bool', 'float16', 'int8', 'int16', 'int32']
@@ -139,7 +143,21 @@ rules:
       pass: ['(int32[4] x) => (y) { y = Cast<to=1>(x) }']
       fail: ['(bool[4] x) => (y) { y = Cast<to=1>(x) }']
 
+  - id: tosa/symbolic-shape-unchecked
+    versions: "<1.6"
+    when: not model.static
+    require: not (symbolic or symbolic_arithmetic)
+    otherwise: unknown
+    message: cannot tell with symbolic sizes; pin them with --input-shape or --dim
+    why: What this release does with dynamic shapes has not been compared. Without them, torch.export fixes every size.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
+    evidence: source
+    examples:
+      pass: ['(float[1,4] x) => (y) { y = Tanh(x) }']
+      fail: ['(float[n,4] x) => (y) { y = Tanh(x) }']
+
   - id: tosa/symbolic-shape
+    versions: ">=1.6"
     when: not model.static
     require: not (symbolic_arithmetic or symbolic and computes_shape)
     otherwise: fallback

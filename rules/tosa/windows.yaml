@@ -6,6 +6,9 @@ define:
   # With ceil_mode, PyTorch drops a last window that would start past the input.
   drops_window: ceil_mode == 1 and any(exact < pad for exact, pad in zip(exact_pads_end, pads_end))
   negative_pad: ceil_mode == 1 and min(exact_pads_end) < 0
+  # Pads that an average counts become a Pad op, after which the dropped window starts inside the input.
+  extra_window: >-
+    count_include_pad == 1 and negative_pad and all(pad > 0 for exact, pad in zip(exact_pads_end, pads_end) if exact < 0)
 
 rules:
   - id: tosa/window-adjusted
@@ -57,7 +60,7 @@ rules:
   - id: tosa/ceil-negative-pad
     ops: [MaxPool, AveragePool]
     versions: ">=1.6"
-    when: delegated
+    when: delegated and not extra_window
     require: not negative_pad
     otherwise: rejected
     message: ceil_mode leaves input rows unread, so the end pads become {exact_pads_end}
@@ -71,6 +74,29 @@ rules:
     examples:
       pass: ['(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[2,2], strides=[3,3], ceil_mode=1>(x) }']
       fail: ['(float[1,2,9,9] x) => (y) { y = MaxPool<kernel_shape=[2,2], strides=[3,3], ceil_mode=1>(x) }']
+
+  - id: tosa/ceil-extra-window
+    ops: [AveragePool]
+    versions: ">=1.6"
+    when: delegated
+    require: not extra_window
+    otherwise: miscompiled
+    message: gives one more row or column than PyTorch's {output_size}
+    why: >-
+      The backend moves counted pads into a Pad op and keeps ceil_mode, so it computes a last window that PyTorch drops.
+    advice: Set ceil_mode=False, which gives the same output on that axis.
+    rewrite: [explicit-pads, exact-window]
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/_passes/decompose_avg_pool2d_pass.py
+    evidence: run
+    examples:
+      pass:
+        - >-
+          (float[1,2,7,7] x) => (y)
+          { y = AveragePool<kernel_shape=[2,2], strides=[3,3], pads=[1,1,1,1], ceil_mode=1, count_include_pad=1>(x) }
+      fail:
+        - >-
+          (float[1,2,8,8] x) => (y)
+          { y = AveragePool<kernel_shape=[2,2], strides=[3,3], pads=[1,1,1,1], ceil_mode=1, count_include_pad=1>(x) }
 
   - id: tosa/ceil-dropped-window
     ops: [MaxPool, AveragePool]
