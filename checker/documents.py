@@ -34,10 +34,13 @@ class Document:
     data: Any = None
     lines: dict[Keys, int] = field(default_factory=dict)
 
-    def error(self, keys: Keys, cause: str) -> InputError:
+    def place(self, keys: Keys) -> str:
         while keys and keys not in self.lines:
             keys = keys[:-1]
-        return InputError(f"{self.path}:{self.lines[keys]}: {cause}" if keys in self.lines else f"{self.path}: {cause}")
+        return f"{self.path}:{self.lines[keys]}" if keys in self.lines else str(self.path)
+
+    def error(self, keys: Keys, cause: str) -> InputError:
+        return InputError(f"{self.place(keys)}: {cause}")
 
     @contextmanager
     def at(self, keys: Keys) -> Iterator[None]:

@@ -11,7 +11,7 @@ from .verify.result import Verification
 Outcome = Literal["ok", "rejected", "miscompiled", "unknown"]
 Placement = Literal["offload", "partial", "fallback", "supported", "unsupported", "folded", "unknown"]
 Severity = Literal["error", "warning", "info"]
-Effect = Literal["rejected", "miscompiled", "fallback", "unknown", "note"]
+Effect = Literal["rejected", "miscompiled", "fallback", "unknown", "risk", "note"]
 
 
 class TensorInfo(Struct, kw_only=True):

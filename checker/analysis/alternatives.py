@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from ..results import Alternative, Standing, TargetResult
 from ..rulebook import Setup
-from ..rulebook.versions import in_range
 from .assessment import Assessment
+from .judge import Hit
 
 
 def merit(standing: Standing) -> tuple[float, ...]:
@@ -54,22 +56,27 @@ def _other_options(assessment: Assessment) -> Iterator[Setup]:
 
 
 def _note_later_versions(result: TargetResult, assessment: Assessment) -> list[Assessment]:
-    """Add "supported since" where a rule ends and nothing as bad takes its place. Gives the last such version."""
+    """Add "supported since" where later versions have no such objection. Gives the last version that is named."""
     setup = assessment.setup
     later = setup.target.versions[setup.target.versions.index(setup.version) + 1 :]
-    tried: dict[str, Assessment] = {}
-    since: dict[str, str] = {}
+
+    @cache
+    def at(version: str) -> Assessment:
+        return Assessment(assessment.graph, Setup(setup.target, version, setup.options))
+
+    def mended(hit: Hit, version: str) -> bool:
+        other = at(version)
+        remaining = other.verdicts[hit.node.index].hits if hit.node else other.model_hits
+        return not any(h.rule is hit.rule or h.effect in (hit.effect, "rejected", "miscompiled") for h in remaining)
+
+    since: dict[tuple[str, str], set[str | None]] = defaultdict(set)
     for hit, finding in zip(assessment.hits, result.findings, strict=True):
-        version = next((version for version in later if not in_range(version, hit.rule.scope.versions)), None)
-        if version is None or finding.severity == "info" or hit.undecided:
-            continue
-        if version not in tried:
-            tried[version] = Assessment(assessment.graph, Setup(setup.target, version, setup.options))
-        other = tried[version]
-        remaining = other.verdicts[hit.node.index].hits if hit.node else [h for h in other.hits if not h.node]
-        if not any(h.effect in (hit.effect, "rejected", "miscompiled") for h in remaining):
+        version = None
+        if later and hit.effect in ("rejected", "miscompiled", "fallback") and mended(hit, later[-1]):
+            version = later[bisect_left(later, True, key=partial(mended, hit))]
             finding.message += f"; supported since {version}"
-            since[hit.rule.id] = version
+        since[finding.rule, finding.effect].add(version)
     for cause in result.causes:
-        cause.supported_since = since.get(cause.rule)
-    return [tried[version] for version in later if version in since.values()][-1:]
+        versions = since[cause.rule, cause.effect]
+        cause.supported_since = None if None in versions else max(filter(None, versions), key=later.index)
+    return [at(version) for version in later if any(version in versions for versions in since.values())][-1:]

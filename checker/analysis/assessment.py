@@ -29,8 +29,8 @@ class Assessment:
                 holder = self.verdicts[verdict.node.parent.index]
                 holder.placement, holder.offloaded = "unsupported", ()
         self.groups = self._partition()
-        self.hits = [hit for verdict in self.verdicts for hit in verdict.hits]
-        self.hits += self.judge.wider_hits("model", self.judge.model)
+        self.model_hits = self.judge.wider_hits("model", self.judge.model)
+        self.hits = [hit for verdict in self.verdicts for hit in verdict.hits] + self.model_hits
 
     def _partition(self) -> list[Group]:
         partitioning = self.setup.target.settings.partitioning

@@ -30,6 +30,7 @@ SEVERITIES: dict[Effect, Severity] = {
     "miscompiled": "error",
     "unknown": "warning",
     "fallback": "warning",
+    "risk": "warning",
     "note": "info",
 }
 

@@ -11,7 +11,7 @@ from ..results import Effect, Implementations
 from ..rulebook import Rule, Setup
 from ..rulebook.compiled import Step
 from ..rulebook.compiler import WHOLE_OP
-from ..rulebook.values import Record, Unknown, all_of, negate
+from ..rulebook.values import Record, Truth, Unknown, all_of, negate
 from .derived import TargetFacts
 from .facts import NodeFacts
 
@@ -35,6 +35,10 @@ class Hit:
     @property
     def effect(self) -> Effect:
         return "unknown" if self.undecided else self.rule.effect
+
+    @property
+    def decides_placement(self) -> bool:
+        return self.rule.keep_placement.holds(self.facts) is not True
 
     @property
     def message(self) -> str:
@@ -70,7 +74,7 @@ class Judge(TargetFacts):
 
     def node_hits(self, facts: NodeFacts) -> list[Hit]:
         hits = self._hits("others", self._others, facts)
-        if any(hit.effect == "rejected" and not hit.rule.spec.keep_placement for hit in hits):
+        if any(hit.effect == "rejected" and hit.decides_placement for hit in hits):
             return [hit for hit in hits if hit.effect in ("rejected", "miscompiled")]  # the rest is moot
         return facts["#fallbacks"] + hits if self.setup.target.accelerator else hits
 
@@ -117,7 +121,8 @@ class Judge(TargetFacts):
     def _kernels(self, facts: NodeFacts) -> Implementations | Unknown | None:
         priorities = {}
         for kernel in self.entries("kernels", self.setup.target.knowledge.kernels, facts):
-            applies = kernel.scope.holds(facts)
+            barred = (_fires(self.setup.target.knowledge.rules[rule], facts, {}) for rule in kernel.unless)
+            applies = all_of((kernel.scope.holds(facts), *map(negate, barred)))
             priority = applies and kernel.priority(facts)
             for answer in (applies, priority):
                 if isinstance(answer, Unknown):
@@ -129,10 +134,13 @@ class Judge(TargetFacts):
         return Implementations(candidates=list(priorities), default=max(priorities, key=priorities.__getitem__))
 
 
-def _evaluate(rule: Rule, facts: Record, steps: Sequence[Step], variables: dict[str, Any]) -> Hit | None:
+def _fires(rule: Rule, facts: Record, variables: dict[str, Any]) -> Truth:
     fires = rule.scope.when is None or rule.scope.when.holds(facts, **variables)
-    if fires and rule.require:
-        fires = all_of((negate(rule.require(facts, **variables)), fires))
-    if fires is False or (fires is not True and rule.effect == "note"):
+    return all_of((negate(rule.require(facts, **variables)), fires)) if fires and rule.require else fires
+
+
+def _evaluate(rule: Rule, facts: Record, steps: Sequence[Step], variables: dict[str, Any]) -> Hit | None:
+    fires = _fires(rule, facts, variables)
+    if fires is False or (fires is not True and rule.effect in ("risk", "note")):
         return None
     return Hit(rule, facts, steps, fires if isinstance(fires, Unknown) else None, variables)

@@ -37,7 +37,7 @@ class Verdict:
 
     def settle(self, accelerator: bool) -> None:
         self.offloaded = ()
-        placing = [hit for hit in self.hits if not hit.rule.spec.keep_placement]
+        placing = [hit for hit in self.hits if hit.decides_placement]
         on_host = {step for hit in placing if hit.effect == "fallback" for step in hit.steps}
         doubted = any(hit.effect == "unknown" and hit.rule.effect != "miscompiled" for hit in placing)
         rest = tuple(step for step in self.steps if step not in on_host)

@@ -44,6 +44,8 @@ def output_types(node: Node) -> list[Inferred]:
     window = window_of(node) if node.kind in WINDOWED else None
     if node.twin and node.domain:
         types = _twin_types(node, shaped=window is None)
+    elif window and node.kind in POOLS | GLOBAL_POOLS:  # compilers take integer pools that the specification does not
+        types = [Inferred(node.x.dtype), Inferred("int64")]
     elif node.kind in _SHAPE_PRESERVING and len(node.outputs) == 1:
         return [Inferred(node.x.dtype, node.x.shape)]
     elif node.signature.schema and all(t.dtype or t.container is not None for t in node.inputs if t):

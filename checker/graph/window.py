@@ -53,7 +53,9 @@ def window_of(node: Node) -> Window | None:
     rank = len(sizes)
     if node.kind in GLOBAL_POOLS:
         return Window(sizes, (1,) * rank, sizes, (1,) * rank, (1,) * rank, (0,) * rank, (0,) * rank)
-    if node.kind in POOLS or "kernel_shape" in node.attributes:
+    if node.kind in POOLS and not node.attributes.get("kernel_shape"):
+        raise InputError("it has no kernel_shape")
+    if "kernel_shape" in node.attributes:
         kernel: Shape = _sizes(node, "kernel_shape", rank, least=1)
     elif (weights := node.operands[1].shape) is not None:
         kernel = weights[2:]

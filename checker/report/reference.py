@@ -15,6 +15,7 @@ EFFECTS = {
     "miscompiled": "the result is wrong",
     "fallback": "runs on the host",
     "unknown": "the outcome is unknown",
+    "risk": "it compiles, but may fail on the device",
     "note": "a note",
 }
 _BASES = {

@@ -59,6 +59,8 @@ class Kernel:
     scope: Scope
     name: str
     priority: Expression
+    unless: list[str]
+    location: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,7 @@ class Rule:
     effect: schema.Effect
     require: Expression | None
     message: Template | Requirement
+    keep_placement: Expression
     rewrites: list[str]
     owner: str  # the target whose folder holds it
     location: str

@@ -50,6 +50,9 @@ def compile_layers(layers: Sequence[Layer], options: Collection[str], rewrites: 
     for rule in knowledge.rules.values():
         for name in set(rule.spec.steps or ()) - steps:
             raise InputError(f"{rule.location}: no op lowers to the step {name!r}{did_you_mean(name, steps)}")
+    for kernel in knowledge.kernels:
+        for name in set(kernel.unless) - knowledge.rules.keys():
+            raise InputError(f"{kernel.location}: unknown rule {name!r}{did_you_mean(name, knowledge.rules)}")
     return knowledge
 
 
@@ -94,7 +97,8 @@ class _FileCompiler:
         into.support += [self._support(("support", i), entry) for i, entry in enumerate(content.support)]
         for i, kernel in enumerate(content.kernels):
             priority = self._expression(("kernels", i, "priority"), kernel.priority)
-            into.kernels.append(Kernel(self._scope(("kernels", i), kernel), kernel.name, priority))
+            scope, place = self._scope(("kernels", i), kernel), self.file.document.place(("kernels", i))
+            into.kernels.append(Kernel(scope, kernel.name, priority, kernel.unless, place))
         for i, rule in enumerate(content.rules):
             self._claim(("rules", i, "id"), rule.id, into.rules)
             into.rules[rule.id] = self._rule(("rules", i), rule)
@@ -160,7 +164,6 @@ class _FileCompiler:
         with self.file.document.at((*keys, "message")):
             template = Template(rule.message or rule.why.replace("{", "("), self.names.given("steps", *variables))
         message = Requirement(require) if require and not rule.message else template
-        location = f"{document.path}:{document.lines.get(keys, 1)}"
-        return Rule(
-            self._scope(keys, rule, *variables), rule, effect, require, message, rewrites, self.file.owner, location
-        )
+        keep = self._expression((*keys, "keep_placement"), rule.keep_placement)
+        scope = self._scope(keys, rule, *variables)
+        return Rule(scope, rule, effect, require, message, keep, rewrites, self.file.owner, document.place(keys))

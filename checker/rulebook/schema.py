@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 FORMAT = 1
 
 Source: TypeAlias = str | bool | int | float  # an expression; YAML may already have read a literal
-Effect: TypeAlias = Literal["fallback", "rejected", "miscompiled", "unknown", "note"]
+Effect: TypeAlias = Literal["fallback", "rejected", "miscompiled", "unknown", "risk", "note"]
 Text: TypeAlias = Annotated[str, Meta(min_length=1)]
 
 
@@ -58,6 +58,7 @@ class Support(Scoped, kw_only=True):
 class Kernel(Scoped, kw_only=True):
     name: str
     priority: Source = 10
+    unless: list[str] = []  # ids of rules, none of which may fire
 
 
 class Example(Strict, kw_only=True):
@@ -82,7 +83,7 @@ class Rule(Scoped, kw_only=True):
     require: Source | None = None
     otherwise: Effect | None = None
     then: Effect | None = None
-    keep_placement: bool = False
+    keep_placement: Source = False
     message: str | None = None
     why: Text
     advice: str | None = None

@@ -57,5 +57,5 @@ def _status(entries: list[Support], steps: set[str], rules: list[Rule], accelera
     on_host = {step for rule in certain if rule.effect == "fallback" for step in rule.spec.steps or steps}
     if steps <= on_host:
         return "host"
-    limited = any(rule.effect != "note" for rule in rules) or all(entry.scope.when for entry in entries)
+    limited = any(rule.effect not in ("risk", "note") for rule in rules) or all(entry.scope.when for entry in entries)
     return ("offload" if accelerator else "supported") + (", with limits" if limited else "")

@@ -1,0 +1,32 @@
+format: 1
+target: acl
+title: TVM Relay offload to Arm Compute Library
+extends: relay
+
+options:
+  layout:
+    values: [nhwc, nhwc-all, nchw]
+    help: nhwc converts the convolutions, as tvmc's --desired-layout does; nhwc-all converts the pools too
+
+# Regions are never merged.
+partitioning: {strategy: per-step}
+
+define:
+  partitions_before_build: true
+
+support:
+  - {when: vanishes, placement: folded}
+
+rules:
+  - id: acl/layout-ops-flag
+    scope: model
+    versions: "<0.12"
+    require: options.layout != 'nhwc-all'
+    otherwise: note
+    message: tvmc cannot convert pools in this version
+    why: The flag --desired-layout-ops came in 0.12. From 0.8 the pools can be named to ConvertLayout in Python.
+    source: https://github.com/apache/tvm/pull/14010
+    evidence: source
+    examples:
+      pass: ['(float[4] x) => (y) { y = Add(x, x) }']
+      fail: [{options: {layout: nhwc-all}, graph: '(float[4] x) => (y) { y = Add(x, x) }'}]
