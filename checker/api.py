@@ -17,12 +17,11 @@ from .documents import did_you_mean
 from .errors import InputError
 from .graph import Graph, build_graph, load_model, pin
 from .graph.pins import dim_names, run_time_inputs
-from .results import FixResult, ModelResult, TargetResult
+from .results import FixResult, ModelResult, TargetResult, Verification
 from .rewrites import rewrite_ids
 from .rewrites.planner import Plan, predict
 from .rewrites.proof import Trial, compare_graphs
 from .rewrites.writing import check_destination, save
-from .verify.result import Verification
 
 PathLike: TypeAlias = str | os.PathLike[str]
 ModelSource: TypeAlias = PathLike | onnx.ModelProto

@@ -1,4 +1,4 @@
-"""What check finds, field for field as the JSON report has it."""
+"""What check, fix and verify find, field for field as the JSON reports have it."""
 
 from __future__ import annotations
 
@@ -6,12 +6,24 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from .verify.result import Verification
-
 Outcome = Literal["ok", "rejected", "miscompiled", "unknown"]
 Placement = Literal["offload", "partial", "fallback", "supported", "unsupported", "folded", "unknown"]
 Severity = Literal["error", "warning", "info"]
 Effect = Literal["rejected", "miscompiled", "fallback", "unknown", "risk", "note"]
+Precision = Literal["exact", "float", "step"]
+"""How far a rewrite may move a result: not at all, by float rounding, or by one quantization step."""
+
+
+class Verification(Struct):
+    result: Literal["equivalent", "different", "unverified"]
+    reason: str = ""
+    """One line: which tensor diverges first and by how much, or why nothing could be shown."""
+    tensor: str | None = None
+    max_error: float = 0.0
+    """The largest finite absolute error seen."""
+    runs: int = 0
+    regions: int = 0
+    notes: list[str] = []
 
 
 class TensorInfo(Struct, kw_only=True):

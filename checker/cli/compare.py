@@ -30,7 +30,7 @@ def verify(
     from .. import api
     from ..report.json import render_result
     from ..report.terminal_fix import write_verification
-    from ..verify import read_inputs
+    from ..verification import read_inputs
 
     with progress("verifying") as advance:
         result = api.verify(before, after, inputs=read_inputs(inputs) if inputs else None, progress=advance, **settings)

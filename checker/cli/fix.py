@@ -53,7 +53,7 @@ def fix(
     from .. import api
     from ..report.json import render_result
     from ..report.terminal_fix import write_fix
-    from ..verify import read_inputs
+    from ..verification import read_inputs
 
     with progress("verifying") as advance:
         feeds = read_inputs(inputs) if inputs else None

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from ..errors import InputError
 from ..graph import Graph, Model, Node, build_graph
-from ..verify.result import Precision
+from ..results import Precision
 from .index import module_name
 from .replacement import Decline, NeedsOpset, Outdated, Replacement
 from .splice import compatible, splice

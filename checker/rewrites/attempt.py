@@ -11,8 +11,7 @@ from typing import Literal
 from ..analysis import Assessment, merit
 from ..graph import Node, macs
 from ..graph.symbols import typical
-from ..results import Declined, RewriteResult, Standing
-from ..verify.result import Verification
+from ..results import Declined, RewriteResult, Standing, Verification
 from .application import Application, Edit, apply_rewrite
 from .index import rewrite_ids, summary
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..analysis import Assessment
-from ..results import RewriteResult
-from ..verify.result import Verification
+from ..results import RewriteResult, Verification
 from .application import Edit
 from .attempt import Attempt, attempt, attempt_with_lookahead, wanted
 from .proof import Trial, combined, prove

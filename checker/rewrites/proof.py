@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..graph import Graph, Model
-from ..verify import Program, Region, compare
-from ..verify.result import Precision, Verification
+from ..results import Precision, Verification
+from ..verification import Program, Region, compare
 from .application import Edit
 from .splice import aliases_of, rewired
 

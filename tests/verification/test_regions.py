@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from onnx import helper
 
-from tests.verify.support import model, normal, region, verdict
-from tvm_compat.verify import Region
+from tests.verification.support import model, normal, region, verdict
+from tvm_compat.verification import Region
 
 HEAD = "(float[2,50] x) => (y) <float one = {1}, float far = {1000}, float two = {2}>"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.verify.support import assert_op, draw, normal
+from tests.verification.support import assert_op, draw, normal
 
 TRANSFORMS = ["half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric", "half_pixel_symmetric"]
 ROUNDINGS = ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]

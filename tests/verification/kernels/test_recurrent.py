@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.verify.support import assert_op, draw
+from tests.verification.support import assert_op, draw
 
 
 @pytest.mark.parametrize(("op", "gates"), [("RNN", 1), ("GRU", 3), ("LSTM", 4)])

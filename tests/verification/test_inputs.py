@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from tests.verify.support import model, normal, verdict
+from tests.verification.support import model, normal, verdict
 from tvm_compat.errors import InputError
-from tvm_compat.verify import read_inputs
+from tvm_compat.verification import read_inputs
 
 
 def negation(signature):

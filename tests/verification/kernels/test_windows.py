@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.verify.support import assert_op, draw, model, normal
-from tvm_compat.verify import Program, execute
+from tests.verification.support import assert_op, draw, model, normal
+from tvm_compat.verification import Program, execute
 
 SEEDS = range(60)
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .result import Precision, Verification
+from ..results import Precision, Verification
 
 if TYPE_CHECKING:
     from .comparison import compare

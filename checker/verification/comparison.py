@@ -5,6 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
+from ..results import Precision, Verification
 from .evidence import Evidence
 from .failures import CannotRun, RunFailed, TooLarge, TooNoisy
 from .feeds import Feeder
@@ -14,7 +15,6 @@ from .pair import Diverged, Pair, Tally
 from .plan import Values
 from .program import Program, Region
 from .regions import Regions
-from .result import Precision, Verification
 from .runtime import is_quantized, plan_of
 from .samples import FURTHER, NOT_FINITE, SIGNED, UNIT, USUAL, WIDE, Style
 from .sizes import Shapes

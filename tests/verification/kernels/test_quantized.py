@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.verify.support import assert_like_onnxruntime, assert_op, draw, model, normal, verdict
+from tests.verification.support import assert_like_onnxruntime, assert_op, draw, model, normal, verdict
 
 SEEDS = range(12)
 ONE_STEP = 1

@@ -5,7 +5,7 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from tvm_compat.verify import Program, Region, compare, execute
+from tvm_compat.verification import Program, Region, compare, execute
 
 onnxruntime.set_default_logger_severity(4)
 

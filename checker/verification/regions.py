@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..results import Precision
 from .anchors import Anchor
 from .arguments import Roles
 from .dataflow import Step, value_dependent
@@ -14,7 +15,6 @@ from .failures import RunFailed, TooLarge, TooNoisy
 from .pair import Diverged, Pair
 from .plan import Plan, Values
 from .program import Region
-from .result import Precision
 from .samples import Style, is_narrow_integer, sample
 from .tolerance import REGION_TOLERANCE, is_float, measure
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..results import Precision
 from .anchors import Anchor, anchoring, rounding_anchors
 from .failures import TooNoisy
 from .plan import Plan, Values
-from .result import Precision
 from .rounding import rounding_noise
 from .samples import Rng, is_narrow_integer
 from .tolerance import Gap, measure, ulp_of_largest

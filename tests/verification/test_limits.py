@@ -9,10 +9,10 @@ import onnx
 import pytest
 from onnx import helper
 
-from tests.verify.support import model, normal, verdict
+from tests.verification.support import model, normal, verdict
 from tvm_compat.errors import InputError
-from tvm_compat.verify import Program, compare, execute
-from tvm_compat.verify.kernels import control_flow
+from tvm_compat.verification import Program, compare, execute
+from tvm_compat.verification.kernels import control_flow
 
 HEAD = "(float[4] x) => (y) <float zero = {0}, int64[3] huge = {100000, 100000, 4}>"
 
@@ -128,6 +128,6 @@ def test_missing_weights(external, tmp_path):
 
 def test_results_can_be_imported_without_onnx():
     code = (
-        "import sys; from tvm_compat.verify import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
+        "import sys; from tvm_compat.verification import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
