@@ -40,6 +40,11 @@ def test_a_symbolic_reshape_target_becomes_constant(shape, nodes, target):
     assert reshape.argument("shape") == target
 
 
+def test_an_output_declared_as_minus_one_stays_valid():
+    model = reshaping("2,4", "n = Gather(s, zero) target = Concat<axis=0>(n, rest)").replace("(y)", "(float[-1,4] y)")
+    assert declared_dims(rewritten("fold-constants", model).model.body.outputs[0]) == ["", 4]
+
+
 def test_two_moved_symbolic_sizes_stay():
     model = reshaping("N,L", "n = Gather(s, zero) l = Gather(s, one) target = Concat<axis=0>(l, n)")
     assert "nothing more follows" in refusal("fold-constants", model)
