@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
 
+from .constants import SMALL
+from .sequences import element_shapes
 from .symbols import Dim, Shape, Sym, larger, product, smaller
 from .view import Node
 
@@ -52,10 +54,20 @@ def _elementwise(node: Node) -> Partial | None:
     return _broadcast(shapes) if len(shapes) == len(node.operands) else None
 
 
+def _length(node: Node, name: str) -> int | None:
+    """The number of entries in a list whose values are known only at run time."""
+    tensor = node.input(name)
+    return tensor.shape[0] if tensor and tensor.shape and isinstance(tensor.shape[0], int) else None
+
+
+def _of_rank(rank: int | None) -> Partial | None:
+    return [None] * rank if rank is not None and 0 <= rank <= SMALL else None
+
+
 def _reshape(node: Node) -> Partial | None:
     target, source = node.argument("shape"), node.x.shape
     if target is None:
-        return None
+        return _of_rank(_length(node, "shape"))
     copies = not node.argument("allowzero")
     sizes = [(source[axis] if source else None) if size == 0 and copies else size for axis, size in enumerate(target)]
     if -1 in sizes:
@@ -147,11 +159,37 @@ def _tile(node: Node, shape: Shape) -> Partial | None:
     return None if repeats is None else [size * count for size, count in zip(shape, repeats, strict=True)]
 
 
+def _unit_axes(node: Node, shape: Shape) -> Partial | None:
+    count = _length(node, "axes")
+    if count is None or node.argument("axes") is not None:
+        return None
+    return _of_rank(len(shape) + (count if node.kind == "Unsqueeze" else -count))
+
+
+def _sequence_at(node: Node) -> Partial | None:
+    shapes, position = element_shapes(node.x), node.argument("position")
+    return shapes[position] if shapes and isinstance(position, int) else None
+
+
+def _joined_sequence(node: Node) -> Partial | None:
+    elements = element_shapes(node.x) or []
+    shapes = [shape for shape in elements if shape is not None]
+    if not shapes or len(shapes) < len(elements):
+        return None
+    first, stacks = shapes[0], node.argument("new_axis")
+    axis = node.argument("axis") % (len(first) + stacks)
+    if stacks:
+        return *first[:axis], len(shapes), *first[axis:]
+    return *first[:axis], sum(shape[axis] for shape in shapes), *first[axis + 1 :]
+
+
 _FROM_ARGUMENTS: dict[str, Callable[[Node], Partial | None]] = {
     **dict.fromkeys(_BROADCASTING, _elementwise),
+    "ConcatFromSequence": _joined_sequence,
     "ConstantOfShape": lambda node: node.argument("input"),
     "Range": _range,
     "Reshape": _reshape,
+    "SequenceAt": _sequence_at,
 }
 _FROM_INPUT: dict[str, Callable[[Node, Shape], Partial | None]] = {
     "Concat": _concat,
@@ -160,6 +198,8 @@ _FROM_INPUT: dict[str, Callable[[Node, Shape], Partial | None]] = {
     "Pad": _pad,
     "Resize": _resize,
     "Slice": _slice,
+    "Squeeze": _unit_axes,
     "Tile": _tile,
+    "Unsqueeze": _unit_axes,
     "Upsample": _resize,
 }

@@ -17,6 +17,7 @@ define:
     - {ops: [OneHot], versions: ">=0.19", value: "[0, 'float32' if 'float' in y.dtype else 'int64']"}
     - {ops: [ReduceMean], when: "'int' in y.dtype and reduced_axes", value: "[0, 'int64']"}
     - {ops: [TopK], versions: "<0.26", value: "[1, 'int32']"}
+    - {ops: [Clip], when: opset < 11 and x.dtype == 'float16', value: "[0, 'float32']"}
     - {ops: [Dropout], value: "[1, x.dtype]"}
     - {ops: [DequantizeLinear], versions: "<0.26", value: "[0, 'float32']"}
     - {ops: [$ordering], versions: ">=0.18,<0.27", when: all_constant, value: "[0, x.dtype]"}
@@ -31,11 +32,12 @@ flows:
   retyped:
     start: None
     cases:
-      - ops: [OneHot, ReduceMean, TopK, Dropout, DequantizeLinear, $ordering, $arithmetic]
+      - ops: [OneHot, ReduceMean, TopK, Clip, Dropout, DequantizeLinear, $ordering, $arithmetic]
         when: surely(retypes[0] == tensor.position and retypes[1] != tensor.dtype)
         value: retypes[1]
       - {ops: [Cast, CastLike, Shape, Size, ArgMax, ArgMin, NonZero, OneHot, Not, And, Or, Xor], value: None}
       - {ops: [TopK, Unique], when: tensor.position > 0, value: None}
+      - {ops: [SequenceConstruct, SplitToSequence, SequenceAt, SequenceInsert, ConcatFromSequence], value: x.retyped}
       - when: any(t.retyped for t in operands)
         value: "[t.retyped for t in peers if t.retyped and surely(t.dtype == tensor.dtype) and not mixes_types][0]"
 
@@ -47,7 +49,7 @@ regions:
 
 rules:
   - id: relax/result-type
-    ops: [OneHot, ReduceMean, TopK, Dropout, DequantizeLinear, $ordering, $arithmetic]
+    ops: [OneHot, ReduceMean, TopK, Clip, Dropout, DequantizeLinear, $ordering, $arithmetic]
     when: surely(retypes and outputs[retypes[0]].retyped == retypes[1])
     require: not wrong_type_shows
     otherwise: miscompiled
@@ -55,7 +57,7 @@ rules:
     why: >-
       The values are right, but the converter does not ask for the type, and no Cast follows before the tensor reaches
       an output or meets one of the right type.
-    rewrite: [cast-result, fold-constants]
+    rewrite: [cast-result, compute-in-float32, fold-constants]
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
     evidence: run
     examples:

@@ -148,8 +148,10 @@ rules:
 
   - id: relax/resize-leading-axes
     ops: [Resize]
-    when: not late_arguments
-    require: y.shape[:2] == x.shape[:2]
+    when: not late_arguments and known(sizes or scales)
+    require: >-
+      all(surely(before == after) or (known(after) and not known(before))
+      for before, after in zip(x.shape[:2], y.shape[:2]))
     otherwise: miscompiled
     message: axes 0 and 1 keep their sizes {x.shape[:2]} instead of becoming {y.shape[:2]}
     why: The converter assumes channels-first data and drops the first two scales or sizes.

@@ -34,13 +34,59 @@ rules:
 
   - id: relax/split-sequence-one-part
     ops: [SplitToSequence]
-    require: w.shape != [1]
+    when: not late_arguments
+    require: w.size > 1 if w.rank == 1 else not surely(x.shape[axis] <= (split or 1))
     otherwise: rejected
-    message: a list of one length does not import
-    why: The converter takes it for a scalar, which numpy refuses.
+    message: a split into a single part does not import
+    why: Relax's split gives a tensor instead of a tuple where there is one part.
     advice: Use SequenceConstruct.
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5245
     evidence: run
     examples:
-      pass: ['(float[4] x) => (y) <int64[2] n = {1, 3}> { s = SplitToSequence(x, n) y = ConcatFromSequence<axis=0>(s) }']
-      fail: ['(float[4] x) => (y) <int64[1] n = {4}> { s = SplitToSequence(x, n) y = ConcatFromSequence<axis=0>(s) }']
+      pass: ['(float[4] x) => (y) <int64[2] n = {1, 3}, int64 i = {0}> { s = SplitToSequence(x, n) y = SequenceAt(s, i) }']
+      fail:
+        - '(float[4] x) => (y) <int64[1] n = {4}, int64 i = {0}> { s = SplitToSequence(x, n) y = SequenceAt(s, i) }'
+        - '(float[4] x) => (y) <int64 n = {4}, int64 i = {0}> { s = SplitToSequence(x, n) y = SequenceAt(s, i) }'
+
+  - id: relax/split-part-from-end
+    ops: [SequenceAt]
+    when: y.unbound and not late_arguments
+    require: attr('position') >= 0
+    otherwise: rejected
+    message: the parts of a SplitToSequence cannot be counted from the end, got position {attr('position')}
+    why: The converter indexes Relax's tuple with the position as it is.
+    rewrite: positive-sequence-position
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5295
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <int64 i = {3}> { s = SplitToSequence(x) y = SequenceAt(s, i) }']
+      fail: ['(float[4] x) => (y) <int64 i = {-1}> { s = SplitToSequence(x) y = SequenceAt(s, i) }']
+
+  - id: relax/split-part-as-constant
+    ops: [$arithmetic, $ordering, $logic]
+    versions: ">=0.22"
+    when: x.unbound or w.unbound
+    require: any(t.form == 'tensor' and not t.unbound for t in operands)
+    otherwise: rejected
+    message: "{op} takes the part {join([t.name for t in operands if t.unbound])} for a constant, and fails to read it"
+    why: >-
+      The converter folds the op unless an operand is a variable or a call. An item of a tuple is neither, when it comes
+      from a SplitToSequence or from a Split inside an If.
+    advice: Use Slice, or a Split outside the If.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L575
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { a, b = Split<num_outputs=2>(x) y = Add(a, b) }']
+      fail:
+        - '(float[4] x) => (y) <int64 i = {0}> { s = SplitToSequence(x) a = SequenceAt(s, i) y = Add(a, a) }'
+        - '(float[4] x, bool c) => (y) { y = If(c) <
+           then_branch = t () => (float[2] u) { a, b = Split<num_outputs=2>(x) u = Add(a, b) },
+           else_branch = e () => (float[2] v) { v, w = Split<num_outputs=2>(x) }> }'
+
+flows:
+  # An item of a tuple that the importer has not bound to a variable.
+  unbound:
+    cases:
+      - {ops: [SequenceAt], value: x.producer.op == 'SplitToSequence' and (x.producer.keepdims or x.producer.w != None)}
+      - {ops: [Split, TopK], value: parent != None and len(outputs) > 1}
+      - {ops: [Identity], value: x.unbound}

@@ -18,7 +18,7 @@ define:
     - ops: [$arithmetic, $ordering, $logic]
       value: "'tensor' in forms or all(t.size == 1 for t in operands)"
     - {ops: [Equal], value: any(t.form == 'tensor' or (t.form == 'constant' and t.rank > 0) for t in operands)}
-    - {ops: [Unsqueeze], value: "axes in [[0], [-1]] and (x.numeric or x.dtype == 'int64')"}
+    - {ops: [Unsqueeze], value: "w.form != 'tensor' and axes in [[0], [-1]] and (x.numeric or x.dtype == 'int64')"}
     - {ops: [Neg], versions: "<0.20", value: false}
     - {ops: [Slice, Trilu], value: x.form != 'dim'}
     - {ops: [Cast, CastLike, Identity, Neg, Range], value: true}

@@ -4,7 +4,7 @@ sets:
                  BitwiseAnd, BitwiseOr, BitwiseXor, BitShift, Sum, Mean, Min, Max, Where]
 
 define:
-  # Per axis of the result, the operands' sizes other than 1.
+  # Groups of sizes that must be equal; for a broadcast, the operands' sizes other than 1 on each axis of the result.
   columns:
     - ops: [MatMul, MatMulInteger]
       value: >-
@@ -12,6 +12,8 @@ define:
         for k in range(max(x.rank, w.rank), 2, -1)]
     - ops: [Concat]
       value: "[[t.dims[i] for t in operands] for i in range(x.rank) if i != axis % x.rank]"
+    - ops: [ScatterND]
+      value: zip(bias.dims, w.dims[:-1] + x.dims[w.shape[-1]:])
     - ops: [Gemm]
       value: >-
         [[y.dims[-k], bias.dims[-k]] for k in [1, 2] if bias and bias.rank >= k and not surely(bias.dims[-k] == 1)
@@ -19,8 +21,8 @@ define:
     - value: >-
         [[t.dims[-k] for t in operands if t.rank >= k and not surely(t.dims[-k] == 1)] for k in range(y.rank, 0, -1)]
   clashes:
-    - ops: [$broadcasting, MatMul, MatMulInteger, Gemm, Concat]
-      when: not all(t.fixed for t in operands) and all(known(t.rank) for t in operands)
+    - ops: [$broadcasting, MatMul, MatMulInteger, Gemm, Concat, ScatterND]
+      when: not all(t.fixed for t in operands) and all(known(t.rank) for t in operands) and known(len(columns))
       value: "[column for column in columns if not all(surely(d == column[0]) for d in column[1:])]"
     - {value: "[]"}
   merged: "[column[0] if column else 1 for column in columns]"

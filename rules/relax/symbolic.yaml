@@ -8,11 +8,12 @@ define:
     - {ops: [Hardmax], value: "x.dims[axis:] if opset < 13 else [x.dims[axis]]"}
     - {ops: [PRelu], value: "[x.dims[-k] for k in range(1, w.rank + 1) if w.size > 1 and w.shape[-k] != 1]"}
     - {ops: [SplitToSequence], value: "[] if w.rank == 1 else [x.dims[axis]]"}
+    - {ops: [RoiAlign], value: "x.dims[1:2]"}
     - {ops: [Upsample, MaxUnpool, EmbedLayerNormalization], value: x.dims}
 
 rules:
   - id: relax/unprovable-match
-    ops: [$broadcasting, MatMul, MatMulInteger, Gemm, Concat]
+    ops: [$broadcasting, MatMul, MatMulInteger, Gemm, Concat, ScatterND]
     require: not clashes
     otherwise: rejected
     message: cannot prove that the sizes {clashes[0]} are equal
@@ -55,7 +56,7 @@ rules:
 
   - id: relax/symbolic-axis
     ops: [BatchNormalization, InstanceNormalization, GroupNormalization, LayerNormalization, RMSNormalization, Hardmax,
-          PRelu, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
+          PRelu, RoiAlign, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
     when: not x.fixed and known(x.rank)
     require: all(surely(is_number(d)) for d in counted)
     otherwise: rejected

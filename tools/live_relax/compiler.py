@@ -17,16 +17,16 @@ _STARTUP_SECONDS = 300
 
 class Compiler:
     def __init__(self, python: str, timeout: float, worker: Path = WORKER) -> None:
-        self._command, self._timeout = [python, "-P", str(worker)], timeout
+        self._command, self.timeout = [python, "-P", str(worker)], timeout
         self._start()
 
     def run(self, case: Case) -> list[Any] | str:
         """The outputs, or what went wrong."""
         try:
             self._pipe.send((case.model.SerializeToString(), case.feeds))
-            if self._pipe.poll(self._timeout):
+            if self._pipe.poll(self.timeout):
                 return self._pipe.recv()
-            failure = f"hang: no answer in {self._timeout:g} s"
+            failure = f"hang: no answer in {self.timeout:g} s"
         except (EOFError, OSError):
             failure = f"crash: the worker ended with status {self._process.wait()}"
         self.close()

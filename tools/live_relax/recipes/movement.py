@@ -96,7 +96,7 @@ def gather(d: Draft) -> str:
 def scatter(d: Draft) -> str:
     """One update along the axis, so that no two can collide."""
     x, value = d.tensor(dtypes=NUMBERS)
-    reduction = d.choose(None, None, "add", "mul", "max")
+    reduction = d.choose(None, None, "add", "mul", "max" if d.opset >= 18 else None)
     if d.chance(0.4):
         updates = d.weights([1, *value.shape[1:]], value)
         return d.op("ScatterND", x, _indices(d, value.shape[0], [1, 1]), updates, reduction=reduction)

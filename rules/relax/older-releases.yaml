@@ -1,0 +1,326 @@
+# Faults that were mended before 0.25. Each is read from the importer at the release tags, and none was run.
+define:
+  # Where no converter is as old as the model's opset, releases before 0.24 use the newest one.
+  drops_reduce_axes:
+    - {ops: [ReduceSum], versions: ">=0.21", value: opset < 11}
+    - {ops: [ReduceSum], value: false}
+    - {versions: "<0.21", value: opset >= 18}
+    - {ops: [ReduceMax, ReduceMin], value: opset < 11}
+    - {value: opset < 13}
+  drops_reverse: [{versions: "<0.22", value: reverse}]
+  # The form of the op for which the converter raises.
+  lacks:
+    - {ops: [Pad], versions: "<0.18", when: opset < 11, value: "'pads in an attribute'"}
+    - {ops: [Pad], versions: "<0.23", when: mode == 'edge', value: "'mode edge'"}
+    - {ops: [Resize], versions: "<0.23", when: x.rank != 4, value: "'an input whose rank is not 4'"}
+    - {ops: [Resize], versions: "<0.24", when: input('roi').form == 'tensor', value: "'a run-time roi'"}
+    - {ops: [ArgMax, ArgMin], versions: "<0.24", when: select_last_index, value: "'select_last_index'"}
+    - {ops: [CumSum], when: exclusive, value: "'exclusive'"}
+    - {ops: [ConstantOfShape], versions: "<0.24", when: not has('value'), value: "'no value attribute'"}
+    - {ops: [ConcatFromSequence], versions: "<0.24", when: new_axis, value: "'new_axis'"}
+    - ops: [SplitToSequence]
+      versions: "<0.24"
+      when: w.rank != 1 and (not keepdims or x.shape[axis] % (split or 1) != 0)
+      value: "'keepdims 0, or a length that does not divide the axis'"
+    - {ops: [Unique], versions: "<0.23", when: len(outputs) > 1, value: "'more than one output'"}
+    - {ops: [Flatten], versions: "<0.19", when: not x.fixed, value: "'a symbolic size'"}
+    - {ops: [Slice], versions: "<0.19", when: x.form == 'shape' and not x.numeric, value: "'a symbolic shape as data'"}
+    - {ops: [LayerNormalization], versions: "<0.21", when: not bias, value: "'no bias'"}
+    - ops: [LayerNormalization]
+      when: not bias and not surely(w.shape == x.dims[1:2] and x.dtype == 'float32')
+      value: "'no bias'"
+    - {ops: [LayerNormalization], versions: "<0.22", when: w.rank > 1, value: "'a scale of several axes'"}
+    - {ops: [Sum], versions: "<0.18", value: None}
+    - ops: [$variadic]
+      versions: "<0.24"
+      when: not all_constant and not all(surely(t.shape == x.shape) for t in operands)
+      value: "'inputs of different shapes'"
+    - {ops: [BitwiseNot], versions: "<0.21", value: "'its one input'"}
+
+rules:
+  - id: relax/conv-dilations-ignored
+    ops: [Conv]
+    versions: "<0.18"
+    require: kernel_extent == kernel_shape
+    otherwise: miscompiled
+    message: the dilations {dilations} are ignored
+    why: The converter misspells the attribute's name.
+    source: https://github.com/apache/tvm/blob/v0.17.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L702
+    evidence: source
+    examples:
+      pass: ['(float[1,1,8] x, float[1,1,3] W) => (y) { y = Conv(x, W) }']
+      fail: ['(float[1,1,8] x, float[1,1,3] W) => (y) { y = Conv<dilations=[2]>(x, W) }']
+
+  - id: relax/conv-auto-pad-ignored
+    ops: [Conv]
+    versions: "<0.19"
+    when: same_padding
+    require: max(pads) == 0
+    otherwise: miscompiled
+    message: "{auto_pad} is ignored, so the input is not padded by {pads}"
+    why: The converter reads explicit pads alone.
+    rewrite: explicit-pads
+    source: https://github.com/apache/tvm/blob/v0.18.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1037
+    evidence: source
+    examples:
+      pass: ['(float[1,1,8] x, float[1,1,3] W) => (y) { y = Conv<pads=[1,1]>(x, W) }']
+      fail: ['(float[1,1,8] x, float[1,1,3] W) => (y) { y = Conv<auto_pad="SAME_UPPER">(x, W) }']
+
+  - id: relax/convtranspose-auto-pad-ignored
+    ops: [ConvTranspose]
+    versions: "<0.24"
+    when: same_padding
+    require: max(pads) == 0
+    otherwise: miscompiled
+    message: "{auto_pad} is ignored, so the output is not cropped by {pads}"
+    why: The converter reads explicit pads alone.
+    advice: Export with explicit pads.
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1332
+    evidence: source
+    examples:
+      pass: ['(float[1,1,4] x, float[1,1,3] W) => (y) { y = ConvTranspose<pads=[1,1]>(x, W) }']
+      fail: ['(float[1,1,4] x, float[1,1,3] W) => (y) { y = ConvTranspose<auto_pad="SAME_UPPER">(x, W) }']
+
+  - id: relax/output-padding-ignored
+    ops: [ConvTranspose]
+    versions: "<0.23"
+    require: not any(flat(output_padding))
+    otherwise: miscompiled
+    message: output_padding {output_padding} is ignored, so the output is too small
+    why: The converter never reads the attribute.
+    source: https://github.com/apache/tvm/blob/v0.22.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1284
+    evidence: source
+    examples:
+      pass: ['(float[1,1,4] x, float[1,1,3] W) => (y) { y = ConvTranspose<strides=[2]>(x, W) }']
+      fail: ['(float[1,1,4] x, float[1,1,3] W) => (y) { y = ConvTranspose<strides=[2], output_padding=[1]>(x, W) }']
+
+  - id: relax/convtranspose-3d
+    ops: [ConvTranspose]
+    versions: "<0.24"
+    require: spatial_rank < 3
+    otherwise: rejected
+    why: Relax had no conv3d_transpose.
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1332
+    evidence: source
+    examples:
+      pass: ['(float[1,1,2,2] x, float[1,1,2,2] W) => (y) { y = ConvTranspose(x, W) }']
+      fail: ['(float[1,1,2,2,2] x, float[1,1,2,2,2] W) => (y) { y = ConvTranspose(x, W) }']
+
+  - id: relax/count-include-pad-ignored
+    ops: [AveragePool]
+    versions: "<0.19"
+    when: count_include_pad
+    require: max(pads) == 0
+    otherwise: miscompiled
+    message: count_include_pad is ignored, so averages that touch the pads {pads} are too large
+    why: The converter does not pass the attribute on.
+    advice: Put a Pad in front of the pool instead.
+    source: https://github.com/apache/tvm/blob/v0.18.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2010
+    evidence: source
+    examples:
+      pass: ['(float[1,1,8] x) => (y) { y = AveragePool<kernel_shape=[3], pads=[1,1]>(x) }']
+      fail: ['(float[1,1,8] x) => (y) { y = AveragePool<kernel_shape=[3], pads=[1,1], count_include_pad=1>(x) }']
+
+  - id: relax/ceil-mode-extra-window
+    ops: [$pools]
+    versions: "<0.23"
+    when: ceil_mode and not same_padding
+    require: >-
+      not any(surely(left > 0 and exact < given) for left, exact, given in zip(remainders, exact_pads_end, pads_end))
+    otherwise: miscompiled
+    message: a last window that starts in the padding is kept, so the output is larger than {output_size}
+    why: Relax's pools rounded the output size up without dropping such a window, as runtimes do.
+    rewrite: explicit-pads
+    source: https://github.com/apache/tvm/pull/18641
+    evidence: source
+    examples:
+      pass: ['(float[1,1,5] x) => (y) { y = MaxPool<kernel_shape=[2], strides=[2], ceil_mode=1>(x) }']
+      fail: ['(float[1,1,5] x) => (y) { y = MaxPool<kernel_shape=[2], strides=[2], pads=[1,1], ceil_mode=1>(x) }']
+
+  - id: relax/reduce-axes-ignored
+    ops: [$reductions]
+    versions: "<0.24"
+    when: drops_reduce_axes and not late_arguments
+    require: len(reduced_axes) == x.rank
+    otherwise: miscompiled
+    message: the axes {axes} are ignored at opset {opset}, so every axis is reduced
+    why: The converter that is picked looks for the axes in an attribute where they are an input, or the reverse.
+    advice: Export with an opset from 13 to 17.
+    source: https://github.com/apache/tvm/blob/v0.20.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2539
+    evidence: source
+    examples:
+      pass: [{opset: 13, graph: '(float[2,3] x) => (y) { y = ReduceMean<axes=[1]>(x) }'}]
+      fail:
+        - {opset: 11, graph: '(float[2,3] x) => (y) { y = ReduceMean<axes=[1]>(x) }'}
+        - {target: relax@0.20, graph: '(float[2,3] x) => (y) <int64[1] a = {1}> { y = ReduceMean(x, a) }'}
+
+  - id: relax/reducesum-without-axes
+    ops: [ReduceSum]
+    versions: "<0.21"
+    when: opset not in [11, 12]
+    require: len(operands) == 2
+    otherwise: rejected
+    message: needs its axes as an input
+    why: The converter asserts that this optional input is a constant.
+    advice: Export with opset 13 or later, and list every axis.
+    source: https://github.com/apache/tvm/blob/v0.20.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2519
+    evidence: source
+    examples:
+      pass: ['(float[2,3] x) => (y) <int64[1] a = {1}> { y = ReduceSum(x, a) }']
+      fail: ['(float[2,3] x) => (y) { y = ReduceSum(x) }']
+
+  - id: relax/softmax-old-opset
+    ops: [Softmax, LogSoftmax, Hardmax]
+    versions: "<0.24"
+    when: opset < 13
+    require: prod(x.shape[axis:]) == x.shape[axis if has('axis') else -1]
+    otherwise: miscompiled
+    message: one axis is normalized, where opset {opset} means all from axis {axis} on
+    why: The only converter has the meaning of opset 13.
+    advice: Export with opset 13 or later.
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L608
+    evidence: source
+    examples:
+      opset: 11
+      pass: ['(float[2,3] x) => (y) { y = Softmax(x) }']
+      fail: ['(float[2,3,4] x) => (y) { y = Softmax(x) }']
+
+  - id: relax/clip-bounds-ignored
+    ops: [Clip]
+    versions: "<0.24"
+    when: opset in [11, 12]
+    require: len(operands) == 1
+    otherwise: miscompiled
+    message: the bounds are ignored at opset {opset}, so nothing is clipped
+    why: Below opset 13 the converter looks for the bounds in attributes, which opset 11 replaced by inputs.
+    advice: Export with opset 13 or later.
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1005
+    evidence: source
+    examples:
+      pass: [{opset: 13, graph: '(float[4] x, float A) => (y) { y = Clip(x, A) }'}]
+      fail: [{opset: 11, graph: '(float[4] x, float A) => (y) { y = Clip(x, A) }'}]
+
+  - id: relax/gelu-tanh-ignored
+    ops: [Gelu]
+    versions: "<0.24"
+    require: approximate != 'tanh'
+    otherwise: note
+    message: the exact Gelu is computed instead of the tanh approximation
+    why: The converter never reads `approximate`. The two differ by less than 0.001.
+    rewrite: decompose-activation
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1182
+    evidence: source
+    examples:
+      pass: ['(float[4] x) => (y) { y = Gelu(x) }']
+      fail: ['(float[4] x) => (y) { y = Gelu<approximate="tanh">(x) }']
+
+  - id: relax/gather-negative-indices
+    ops: [Gather]
+    versions: "<0.25"
+    when: y.form == 'tensor'
+    require: not surely(min(w.value) < 0)
+    otherwise: unknown
+    message: the negative indices {w.value} are not counted from the end by the importer
+    why: The converter hands them to TVM's take as they are, and what that makes of them differs between releases.
+    rewrite: wrap-indices
+    source: https://github.com/apache/tvm/blob/v0.24.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1069
+    evidence: source
+    examples:
+      pass: ['(float[4] x) => (y) <int64 i = {3}> { y = Gather(x, i) }']
+      fail: ['(float[4] x) => (y) <int64 i = {-1}> { y = Gather(x, i) }']
+
+  - id: relax/scatter-reduction-ignored
+    ops: [ScatterElements]
+    versions: "<0.25"
+    require: reduction in ['none', None]
+    otherwise: miscompiled
+    message: the reduction {reduction} is ignored, so the updates overwrite the data
+    why: The converter predates this attribute of opset 16.
+    rewrite: scatter-nd
+    source: https://github.com/apache/tvm/blob/v0.24.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1130
+    evidence: source
+    examples:
+      pass: ['(float[4] x, int64[2] i, float[2] u) => (y) { y = ScatterElements(x, i, u) }']
+      fail: ['(float[4] x, int64[2] i, float[2] u) => (y) { y = ScatterElements<reduction="add">(x, i, u) }']
+
+  - id: relax/cumsum-misread
+    ops: [CumSum]
+    versions: "<0.24"
+    require: w.form == 'constant' and not drops_reverse
+    otherwise: miscompiled
+    message: "{'the reversed sum runs from the wrong end' if w.form == 'constant' else 'the sum runs along axis 0'}"
+    why: A run-time axis is taken to be 0, and before 0.22 `reverse` flips the result without flipping the input.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.21.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1328
+    evidence: source
+    examples:
+      pass: ['(float[2,3] x) => (y) <int64 a = {1}> { y = CumSum<reverse=1>(x, a) }']
+      fail:
+        - '(float[2,3] x, int64 a) => (y) { y = CumSum(x, a) }'
+        - {target: relax@0.21, graph: '(float[2,3] x) => (y) <int64 a = {1}> { y = CumSum<reverse=1>(x, a) }'}
+
+  - id: relax/dim-arithmetic-operand
+    ops: [$arithmetic, $ordering]
+    versions: "<0.22"
+    when: "'dim' in forms"
+    require: "'tensor' not in forms"
+    otherwise: rejected
+    message: "{op} cannot combine a scalar dim with a run-time tensor"
+    why: Once one operand is a scalar dim, the converter reads the other as a constant.
+    advice: Pin the input shapes so that the dim can be folded.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.21.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L327
+    evidence: source
+    examples:
+      pass: ['(float[4] x) => (y) <int64 i = {0}> { s = Shape(x) d = Gather(s, i) y = Add(d, i) }']
+      fail: ['(float[4] x) => (y) <int64 i = {0}> { s = Shape(x) d = Gather(s, i) f = Cast<to=1>(d) y = Div(x, f) }']
+
+  - id: relax/prelu-channel-axis
+    ops: [PRelu]
+    versions: "==0.22"
+    require: w.rank == 1 and x.rank == 2
+    otherwise: unknown
+    message: the slope of shape {w.shape} is applied along axis 1 without being broadcast
+    why: This release hands the slope to Relax's prelu as it is, which expects one value for each channel.
+    source: https://github.com/apache/tvm/blob/v0.22.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1095
+    evidence: source
+    examples:
+      pass: ['(float[2,3] x, float[3] S) => (y) { y = PRelu(x, S) }']
+      fail: ['(float[1,3,4,4] x, float[3,1,1] S) => (y) { y = PRelu(x, S) }']
+
+  - id: relax/added-later
+    ops: [Pad, Resize, ArgMax, ArgMin, CumSum, ConstantOfShape, ConcatFromSequence, SplitToSequence, Unique, Flatten,
+          LayerNormalization, $variadic, BitwiseNot, Slice]
+    versions: "<0.25"
+    require: not lacks
+    otherwise: rejected
+    message: this release cannot import {op} with {lacks}
+    why: The converter of this release raises for that form.
+    advice: Use TVM 0.25 or later.
+    rewrite: [decompose-normalization, modern-resize, flatten-to-reshape, list-split-lengths, fold-constants]
+    source: https://github.com/apache/tvm/blob/v0.23.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3815
+    evidence: source
+    examples:
+      pass: [{target: relax@0.23, graph: '(float[4] x) => (y) <int64[2] p = {1, 1}> { y = Pad<mode="edge">(x, p) }'}]
+      fail:
+        - {target: relax@0.22, graph: '(float[4] x) => (y) <int64[2] p = {1, 1}> { y = Pad<mode="edge">(x, p) }'}
+        - {target: relax@0.23, graph: '(float[2,3] x, float[3] z) => (y) { y = Max(x, z) }'}
+        - {target: relax@0.18, graph: '(float[N,3] x) => (y) { y = Flatten(x) }'}
+        - '(float[2,3] x, float[3] z) => (y) <int64 a = {1}> { y = CumSum<exclusive=1>(x, a) }'
+
+  - id: relax/second-dim-misread
+    ops: [$arithmetic, $ordering]
+    versions: "==0.18"
+    when: on_dims
+    require: w.form != 'dim' or surely(x.entries == w.entries)
+    otherwise: miscompiled
+    message: the first operand is used in place of the scalar dim {w.name}
+    why: Where the second operand is a scalar dim, the converter reads the value of the first.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.18.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L240
+    evidence: source
+    examples:
+      pass: ['(float[2,3] x) => (y) <int64 i = {1}> { s = Shape(x) d = Gather(s, i) y = Mul(d, i) }']
+      fail:
+        - '(float[2,3] x) => (y) <int64 i = {0}, int64 j = {1}>
+           { s = Shape(x) a = Gather(s, i) b = Gather(s, j) y = Mul(a, b) }'
