@@ -22,11 +22,13 @@ from ..inlining import inline
 from ..patch import Patch
 from ..replacement import Decline, NeedsOpset, Replacement
 
-OPS = frozenset(
-    schema.name
-    for schema in onnx.defs.get_all_schemas()
-    if schema.has_function or schema.has_context_dependent_function
-)
+
+def _versions(schema: Any) -> list[int]:
+    """The opsets for which the op has a definition."""
+    return [*schema.function_opset_versions, *schema.context_dependent_function_opset_versions] if schema else []
+
+
+OPS = frozenset(schema.name for schema in onnx.defs.get_all_schemas() if _versions(schema))
 PRECISION = "float"
 
 _DOMAIN = "definition"
@@ -58,7 +60,7 @@ def _expanded(node: Node, graph: Graph) -> Body:
 
 def _definition(node: Node, call: onnx.NodeProto) -> onnx.FunctionProto:
     schema: Any = node.signature.schema
-    versions = [*schema.function_opset_versions, *schema.context_dependent_function_opset_versions] if schema else []
+    versions = _versions(schema)
     if not versions:
         raise Decline("the standard does not define it as a function")
     if min(versions) > node.opset:
