@@ -19,13 +19,15 @@ from .graph import Graph, build_graph, load_model, pin
 from .graph.pins import dim_names, run_time_inputs
 from .results import FixResult, ModelResult, TargetResult, Verification
 from .rewrites import rewrite_ids
-from .rewrites.planner import Plan, predict
+from .rewrites.planner import Plan, predict, untried
 from .rewrites.proof import Trial, compare_graphs
 from .rewrites.writing import check_destination, save
 
 PathLike: TypeAlias = str | os.PathLike[str]
 ModelSource: TypeAlias = PathLike | onnx.ModelProto
 Progress: TypeAlias = Callable[[int, int], None]  # runs done, runs planned
+
+LARGEST_FOR_SUGGESTIONS = 2_000  # nodes: each suggestion costs another check of the whole model
 
 
 def check(
@@ -129,9 +131,10 @@ def verify(
 
 def _target_result(assessment: Assessment, suggest: bool, trial: Trial | None) -> TargetResult:
     result = describe(assessment)
-    add_alternatives(result, assessment, try_options=suggest)
+    affordable = trial is not None or len(assessment.verdicts) <= LARGEST_FOR_SUGGESTIONS
+    add_alternatives(result, assessment, try_options=suggest and affordable)
     if suggest:
-        result.rewrites = predict(assessment, trial)
+        result.rewrites = predict(assessment, trial) if affordable else untried(assessment)
     return result
 
 

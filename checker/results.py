@@ -117,10 +117,10 @@ class RewriteResult(Struct, kw_only=True):
 
     id: str
     summary: str
-    status: Literal["helps", "opt-in", "no-gain", "declined", "forced"]
+    status: Literal["helps", "opt-in", "no-gain", "declined", "forced", "untried"]
     nodes: int  # how many places it applies to
     before: Standing
-    after: Standing | None  # None if it applies nowhere
+    after: Standing | None  # None if it applies nowhere or was not tried
     followed_by: list[str] = []  # further rewrites that the figures include
     declined: list[Declined] = []
     verification: Verification | None = None

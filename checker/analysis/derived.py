@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from ..graph import Graph, Node
 from ..rulebook import Setup
 from ..rulebook.compiled import Case, Kernel, Link, Region, Rule, Support
+from ..rulebook.conditions import Expression
 from ..rulebook.values import Record, Unknown
 from ..rulebook.versions import in_range
-from .facts import Facts, NodeFact, NodeFacts, TensorFact, TensorFacts
+from .facts import Facts, NodeFact, NodeFacts, Subject, TensorFact, TensorFacts
 
 Entry = TypeVar("Entry", Case, Kernel, Link, Rule, Support)
+_DEEPEST_FLOW = 12
 
 
 class Options(Record):
@@ -36,70 +38,72 @@ class TargetFacts(Facts):
         super().__init__(graph)
         self.setup = setup
         self.options = Options(setup)
-        self.keys = [self._key(node) for node in graph.all_nodes]
+        self._flow_depth = 0
+        for facts in self.nodes:
+            facts.key = self._key(facts.node)
         knowledge = setup.target.knowledge
         self.model_names |= {"options", *knowledge.define}
         self.node_table["options"] = lambda facts: self.options
-        self.node_table |= {name: self._definition(name, cases) for name, cases in knowledge.define.items()}
+        self.node_table |= {
+            name: self._by_cases(f"define {name}", cases, None) for name, cases in knowledge.define.items()
+        }
         self.node_table |= {name: self._chain(name, links) for name, links in knowledge.chains.items()}
         self.node_table |= {name: self._region(name, region) for name, region in knowledge.regions.items()}
         self.tensor_table |= {name: self._flow(name, cases) for name, cases in knowledge.flows.items()}
 
-    def entries(self, table: str, entries: Sequence[Entry], facts: Record) -> list[Entry]:
+    def entries(self, table: str, entries: Sequence[Entry], facts: Subject) -> list[Entry]:
         """Those that concern this node's op, in this version."""
-        key = self.keys[facts.node.index] if isinstance(facts, NodeFacts) else None
-        return self.setup.target.select(table, entries, self.setup.version, key)
+        return self.setup.target.select(table, entries, self.setup.version, facts.key)
 
     def _key(self, node: Node) -> str:
         if self.setup.target.settings.ignore_domains or not (node.domain or node.function):
             return node.op_type
         return f"{node.domain or 'function'}.{node.op_type}"
 
-    def _first_case(self, table: str, cases: list[Case], facts: Record, **variables: Any) -> Case | Unknown | None:
-        for case in self.entries(table, cases, facts):
-            applies = case.scope.when is None or case.scope.when.holds(facts, **variables)
-            if applies:
-                return Unknown(applies.reason) if isinstance(applies, Unknown) else case
-        return None
+    def _by_cases(self, table: str, cases: list[Case], default: Expression | None) -> Callable[..., Any]:
+        by_op: dict[str | None, list[Case]] = {}
 
-    def _definition(self, name: str, cases: list[Case]) -> NodeFact:
-        table = f"define {name}"
+        def value(facts: Subject, **variables: Any) -> Any:
+            if facts.key not in by_op:
+                by_op[facts.key] = self.entries(table, cases, facts)
+            for case in by_op[facts.key]:
+                applies = case.scope.when is None or case.scope.when.holds(facts, **variables)
+                if applies is True:
+                    return case.value(facts, **variables)
+                if applies:
+                    return Unknown(applies.reason)
+            return default and default(facts, **variables)
 
-        def fact(facts: NodeFacts) -> Any:
-            case = self._first_case(table, cases, facts)
-            return case.value(facts) if isinstance(case, Case) else case
-
-        return fact
+        return value
 
     def _flow(self, name: str, cases: list[Case]) -> TensorFact:
-        table, start = f"flow {name}", self.setup.target.knowledge.flow_starts[name]
+        start = self.setup.target.knowledge.flow_starts[name]
+        value = self._by_cases(f"flow {name}", cases, start)
         swept, sweeping = 0, False
 
         def fact(tensor: TensorFacts) -> Any:
             nonlocal swept, sweeping
-            producer = self.of_node(tensor.tensor.producer)
+            producer = tensor.tensor.producer
             if producer is None:
                 return start(self.model, tensor=tensor)
-            if not sweeping:  # earlier tensors first, so that no recursion runs the length of the graph
-                sweeping = True
-                for earlier in self.nodes[swept : producer.node.index]:
-                    for output in earlier["outputs"]:
-                        _ = output[name]
-                swept, sweeping = max(swept, producer.node.index), False
-            case = self._first_case(table, cases, producer, tensor=tensor)
-            return (
-                case.value(producer, tensor=tensor)
-                if isinstance(case, Case)
-                else case or start(producer, tensor=tensor)
-            )
+            self._flow_depth += 1
+            try:
+                if self._flow_depth > _DEEPEST_FLOW and not sweeping:  # work forwards instead of recursing further back
+                    sweeping, first, swept = True, swept, max(swept, producer.index)
+                    for earlier in self.nodes[first : producer.index]:
+                        for output in earlier["outputs"]:
+                            _ = output[name]
+                    sweeping = False
+                return value(self.nodes[producer.index], tensor=tensor)
+            finally:
+                self._flow_depth -= 1
 
         return fact
 
     def _chain(self, name: str, links: list[Link]) -> NodeFact:
         def matches(position: int, facts: NodeFacts) -> Iterator[list[NodeFacts]]:
             link = links[position]
-            key = self.keys[facts.node.index]
-            if (link.scope.ops is not None and key not in link.scope.ops) or link.scope.holds(facts) is not True:
+            if (link.scope.ops is not None and facts.key not in link.scope.ops) or link.scope.holds(facts) is not True:
                 return
             if not in_range(self.setup.version, link.scope.versions):
                 return

@@ -58,7 +58,7 @@ def describe(assessment: Assessment) -> TargetResult:
         offloaded_nodes=standing.offloaded_nodes,
         counted_nodes=len(running),
         causes=_causes(assessment),
-        partition_details=[_partition(group) for group in assessment.groups],
+        partition_details=[_partition(group, assessment) for group in assessment.groups],
         host_ops=dict(sorted(on_host.items())),
     )
 
@@ -162,11 +162,16 @@ def _causes(assessment: Assessment) -> list[Cause]:
     return sorted(causes, key=lambda c: (order.index(c.effect), -c.macs_percent, -sum(c.op_types.values()), c.rule))
 
 
-def _partition(group: Group) -> Partition:
+def _partition(group: Group, assessment: Assessment) -> Partition:
     nodes = sorted((member.node for member in group.members), key=lambda node: node.index)
     inside, first = set(nodes), group.members[0]
-    inputs = [t for node in nodes for t in node.reads if t.producer not in inside and not t.constant]
-    outputs = [t for node in nodes for t in node.writes if t.is_output or not inside.issuperset(t.consumers)]
+
+    def leaves(tensor: Tensor) -> bool:
+        readers = [user for user in tensor.consumers if user not in inside and user.live]
+        return tensor.is_output or any(not user.y.foldable for user in readers)  # a static Shape reads no data
+
+    inputs = [t for node in nodes for t in node.reads if t.producer not in inside and not t.foldable]
+    outputs = [tensor for node in nodes for tensor in node.writes if leaves(tensor)]
     if group.step and first.steps.index(group.step) > first.steps.index(first.main_steps[0]):
         inputs = [first.node.y]  # a later step, such as a bias, takes a tensor like the node's own output
     return Partition(

@@ -53,7 +53,11 @@ class RuleExample:
             return hits[0].message if hits else "the rule does not fire"
         if not self.should_fire and hits:
             return f"the rule fires: {hits[0].message}"
-        if self.rule.require and self.rule.scope.ops and self.rule.scope.ops.isdisjoint(assessment.judge.keys):
+        if (
+            self.rule.require
+            and self.rule.scope.ops
+            and self.rule.scope.ops.isdisjoint(f.key for f in assessment.judge.nodes)
+        ):
             return "it has none of the rule's ops, so it shows nothing"
         return None
 

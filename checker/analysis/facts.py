@@ -36,8 +36,16 @@ class Facts:
         return self._tensors[tensor] if tensor else None
 
 
-class NodeFacts(Record):
-    __slots__ = ("node", "world")
+class Subject(Record):
+    """What a rule is evaluated on."""
+
+    __slots__ = ("key", "world")
+    key: str | None  # the op as the target's rules name it; None for the whole model
+    world: Facts
+
+
+class NodeFacts(Subject):
+    __slots__ = ("node",)
 
     def __init__(self, node: Node, world: Facts) -> None:
         self.node, self.world = node, world
@@ -62,13 +70,13 @@ class TensorFacts(Record):
         return value
 
 
-class ModelFacts(Record):
+class ModelFacts(Subject):
     """Also the scope of a rule about the whole model, where it answers to `model`."""
 
-    __slots__ = ("world",)
+    __slots__ = ()
 
     def __init__(self, world: Facts) -> None:
-        self.world = world
+        self.key, self.world = None, world
 
     def __missing__(self, name: str) -> Any:
         if name in MODEL_TABLE:

@@ -16,6 +16,7 @@ from .derived import TargetFacts
 from .facts import NodeFacts
 
 _WHOLE = [Step(WHOLE_OP)]
+_NO_VARIABLES: dict[str, Any] = {}
 
 
 @dataclass(eq=False, slots=True)
@@ -81,16 +82,19 @@ class Judge(TargetFacts):
     def wider_hits(self, scope: str, facts: Record, **variables: Any) -> list[Hit]:
         """For a rule about a partition or the whole model."""
         rules = [rule for rule in self.setup.target.knowledge.rules.values() if rule.spec.scope == scope]
-        hits = (_evaluate(rule, facts, (), variables) for rule in self.entries(scope, rules, self.model))
+        current = self.entries(scope, rules, self.model)
+        hits = (_hit(rule, facts, (), _fires(rule, facts, variables), variables) for rule in current)
         return [hit for hit in hits if hit]
 
     def _hits(self, table: str, rules: list[Rule], facts: NodeFacts) -> list[Hit]:
-        hits = []
+        hits, all_steps = [], facts["#lowering"].steps
         for rule in self.entries(table, rules, facts):
-            steps = facts["#lowering"].steps
-            if rule.spec.steps is not None:
-                steps = [step for step in steps if step.name in rule.spec.steps]
-            if (steps or rule.spec.steps is None) and (hit := _evaluate(rule, facts, steps, {})):
+            steps = all_steps
+            if rule.spec.steps is not None and not (steps := [step for step in steps if step.name in rule.spec.steps]):
+                continue
+            if (fires := _fires(rule, facts, _NO_VARIABLES)) and (
+                hit := _hit(rule, facts, steps, fires, _NO_VARIABLES)
+            ):
                 hits.append(hit)
         if len(hits) < 2:
             return hits
@@ -121,7 +125,7 @@ class Judge(TargetFacts):
     def _kernels(self, facts: NodeFacts) -> Implementations | Unknown | None:
         priorities = {}
         for kernel in self.entries("kernels", self.setup.target.knowledge.kernels, facts):
-            barred = (_fires(self.setup.target.knowledge.rules[rule], facts, {}) for rule in kernel.unless)
+            barred = (_fires(self.setup.target.knowledge.rules[rule], facts, _NO_VARIABLES) for rule in kernel.unless)
             applies = all_of((kernel.scope.holds(facts), *map(negate, barred)))
             priority = applies and kernel.priority(facts)
             for answer in (applies, priority):
@@ -136,11 +140,13 @@ class Judge(TargetFacts):
 
 def _fires(rule: Rule, facts: Record, variables: dict[str, Any]) -> Truth:
     fires = rule.scope.when is None or rule.scope.when.holds(facts, **variables)
-    return all_of((negate(rule.require(facts, **variables)), fires)) if fires and rule.require else fires
+    if not fires or not rule.require:
+        return fires
+    met = rule.require.holds(facts, **variables)
+    return fires if met is False else met is not True and met
 
 
-def _evaluate(rule: Rule, facts: Record, steps: Sequence[Step], variables: dict[str, Any]) -> Hit | None:
-    fires = _fires(rule, facts, variables)
+def _hit(rule: Rule, facts: Record, steps: Sequence[Step], fires: Truth, variables: dict[str, Any]) -> Hit | None:
     if fires is False or (fires is not True and rule.effect in ("risk", "note")):
         return None
     return Hit(rule, facts, steps, fires if isinstance(fires, Unknown) else None, variables)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import Any
 
 import click
@@ -40,3 +41,5 @@ def main() -> None:
 
     Exit status: 0 pass; 1 the gate failed or the results differ; 2 bad input, bad usage, or could not verify.
     """
+    # Graphs are millions of small objects that live to the end; the default schedule spends a third of the time on them.
+    gc.set_threshold(200_000, 20, 20)

@@ -125,8 +125,19 @@ class _Builder:
 
     def _node(self, wiring: Wiring, visible: Mapping[str, Tensor], depth: int) -> Node:
         inputs = [visible[name] if name else None for name in wiring.inputs]
-        node = Node(wiring.proto, self.model, inputs, [Tensor(name) if name else None for name in wiring.outputs])
-        node.captures = tuple(visible[name] for name in wiring.captures)
+        outputs = [Tensor(name) if name else None for name in wiring.outputs]
+        call_size = (
+            self.function_sizes.get((wiring.proto.domain, wiring.proto.op_type)) if self.function_sizes else None
+        )
+        self._count(call_size or 0)
+        node = Node(
+            wiring.proto,
+            self.model,
+            inputs,
+            outputs,
+            [visible[name] for name in wiring.captures],
+            call_size is not None,
+        )
         for tensor in node.writes:
             tensor.producer = node
         try:
@@ -146,9 +157,7 @@ class _Builder:
                 raise InputError(f"it has no graph named {attribute}")
             return self.subgraph(Body.of(node.attributes[attribute], self.model.external), visible, types, depth + 1)
 
-        if self.function_sizes and (size := self.function_sizes.get((node.proto.domain, node.op_type))) is not None:
-            self._count(size)
-            node.twin = None
+        if not node.kind and (node.proto.domain, node.op_type) in self.function_sizes:
             node.function = self._call(node, visible, depth)
             types = list(map(type_of, node.function.outputs))
         elif node.kind == "Constant":

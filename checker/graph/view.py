@@ -54,11 +54,18 @@ class Node:
     index = -1  # position in Graph.all_nodes
     parent: Node | None = None  # the If, Loop or Scan that holds it
     bodies: tuple[Subgraph, ...] = ()
-    captures: tuple[Tensor, ...] = ()  # outer tensors that its bodies read
     function: Subgraph | None = None  # the expanded body, for a call of a local function
     live = False  # some graph output depends on it
 
-    def __init__(self, proto: onnx.NodeProto, model: Model, inputs: list[Tensor | None], outputs: list[Tensor | None]):
+    def __init__(
+        self,
+        proto: onnx.NodeProto,
+        model: Model,
+        inputs: list[Tensor | None],
+        outputs: list[Tensor | None],
+        captures: list[Tensor],
+        is_call: bool,
+    ) -> None:
         self.proto = proto
         self.op_type = proto.op_type
         self.domain = standard_domain(proto.domain)
@@ -66,8 +73,16 @@ class Node:
         self.signature = signature(self.op_type, self.domain, self.opset)
         self.inputs = inputs  # None where an optional one is left out
         self.outputs = outputs
-        self.y = next(tensor for tensor in outputs if tensor)
-        self.twin = TWINS.get(self.domain, {}).get(self.op_type)
+        self.captures = captures  # outer tensors that its bodies read
+        self.reads = [*filter(None, inputs), *captures]
+        self.writes = list(filter(None, outputs))
+        self.y = self.writes[0]
+        self.twin = None if is_call else TWINS.get(self.domain, {}).get(self.op_type)
+        # The standard float op that has this node's geometry; "" for an op that we know nothing about.
+        self.kind = self.twin.op_type if self.twin else "" if self.domain or is_call else self.op_type
+        positions = self.twin.operands if self.twin else slice(None)
+        chosen = inputs[positions] if isinstance(positions, slice) else map(self.input, positions)
+        self.operands = list(filter(None, chosen))  # without the scales and zero points of a quantized op
 
     def __repr__(self) -> str:
         return f"{self.op_type} {self.label!r}"
@@ -77,30 +92,8 @@ class Node:
         return self.proto.name or self.y.name
 
     @property
-    def kind(self) -> str:
-        """The standard float op that has this node's geometry; "" for an op that we know nothing about."""
-        if self.function:
-            return ""
-        return self.twin.op_type if self.twin else self.op_type if not self.domain else ""
-
-    @cached_property
-    def operands(self) -> list[Tensor]:
-        """The inputs that are present, without the scales and zero points of a quantized op."""
-        positions = self.twin.operands if self.twin else slice(None)
-        chosen = self.inputs[positions] if isinstance(positions, slice) else map(self.input, positions)
-        return [tensor for tensor in chosen if tensor]
-
-    @property
     def x(self) -> Tensor:
         return self.operands[0]
-
-    @property
-    def reads(self) -> list[Tensor]:
-        return [tensor for tensor in (*self.inputs, *self.captures) if tensor]
-
-    @property
-    def writes(self) -> list[Tensor]:
-        return [tensor for tensor in self.outputs if tensor]
 
     @cached_property
     def attributes(self) -> dict[str, Any]:

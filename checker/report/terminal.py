@@ -49,7 +49,8 @@ def write_verdict(page: Page, result: TargetResult, *lead: Span) -> None:
 def write_cause(page: Page, cause: Cause, result: TargetResult) -> None:
     page.blank()
     page.fields((cause.severity, STYLES[cause.severity]), (cause.rule, "bold"), wording.extent(cause), indent=2)
-    page.text(wording.complaint(cause), indent=4)
+    page.text(wording.found(cause), indent=4)
+    page.text(wording.place(cause), indent=4)
     if cause.why != cause.message:
         page.text(cause.why, "dim", indent=4)
     if cause.advice:
@@ -57,7 +58,8 @@ def write_cause(page: Page, cause: Cause, result: TargetResult) -> None:
     for rewrite in wording.rewrites_for(cause, result):
         if cause.severity != "info" or rewrite.status == "helps":
             style = "green" if rewrite.status == "helps" else ""
-            page.text(f"fix: {rewrite.id}  {wording.rewrite_effect(rewrite)}", style, indent=4, hang=2)
+            label = "no fix" if rewrite.status == "declined" else "fix"
+            page.text(f"{label}: {rewrite.id}  {wording.rewrite_effect(rewrite)}", style, indent=4, hang=2)
         if rewrite.verification:
             verdict = wording.verdict_of(rewrite.verification)
             page.text(f"verify {rewrite.id}: {verdict}", STYLES[rewrite.verification.result], indent=4, hang=2)
@@ -84,7 +86,7 @@ def _survey(page: Page, model: ModelResult) -> None:
         verdict = wording.VERDICTS[result.outcome], STYLES[result.outcome]
         name = f"{result.target} {result.version}"
         rows.append([name, verdict, *(figures if result.accelerator else ["-", "-"]), first.rule if first else "-"])
-    page.table(["target", "outcome", "offload", "parts", "main cause"], rows, indent=2)
+    page.table(["target", "outcome", "offload", "partitions", "main cause"], rows, indent=2)
     page.blank()
 
 

@@ -73,16 +73,24 @@ def offload(result: TargetResult) -> str:
 def extent(cause: Cause) -> str:
     if not cause.op_types:
         return "the whole model"
-    nodes = f"{tally(cause.op_types, 2)} node{'' if sum(cause.op_types.values()) == 1 else 's'}"
+    total = sum(cause.op_types.values())
+    (first, *others) = cause.op_types
+    nodes = f"{total} nodes ({tally(cause.op_types, 2)})" if others else count(total, f"{first} node")
     return nodes + (f", {percent(cause.macs_percent)} of MACs" if cause.macs_percent else "")
 
 
-def complaint(cause: Cause) -> str:
-    more = sum(cause.op_types.values()) - 1
-    place = f" at {cause.node}" if cause.node else ""
+def found(cause: Cause) -> str:
     since = f"; supported since {cause.supported_since}" if cause.supported_since else ""
-    message = cause.message.removesuffix(since).rstrip(".")
-    return message + place + (f" (and {more} more)" if more > 0 else "") + since
+    return cause.message.removesuffix(since).rstrip(".") + since
+
+
+def place(cause: Cause) -> str:
+    more = sum(cause.op_types.values()) - 1
+    return (f"at {cause.node}" if cause.node else "") + (f" (and {more} more)" if more > 0 else "")
+
+
+def complaint(cause: Cause) -> str:
+    return "; ".join(filter(None, (found(cause), place(cause))))
 
 
 def located(finding: Finding) -> str:
@@ -115,10 +123,12 @@ def _percent_shift(before: float, after: float) -> str:
 
 def rewrite_effect(rewrite: RewriteResult) -> str:
     """What follows the rewrite's id."""
+    if rewrite.status == "untried":
+        return "may help; on a model this large, fix --dry-run tells by how much"
     if rewrite.after is None:
         return f"does not apply, because {rewrite.declined[0].reason}" if rewrite.declined else "has nothing to do"
     then = "".join(f"with {following}, " for following in rewrite.followed_by)
-    remark = {"opt-in": "; costs more than it moves, so it is opt-in", "no-gain": "; no gain, so it is opt-in"}
+    remark = {"opt-in": " (opt-in: it adds more than it moves)", "no-gain": " (opt-in)"}
     return then + shift(rewrite.before, rewrite.after) + remark.get(rewrite.status, "")
 
 
@@ -144,7 +154,7 @@ def alternative(other: Alternative, result: TargetResult) -> str:
         total = sum(other.offloads.values())
         gains.append(f"{count(total, 'more node')} offload{'s' * (total == 1)} ({tally(other.offloads, 3)})")
     figures = f": {percent(standing.offloaded_macs_percent)} of MACs, {count(standing.partitions, 'partition')}"
-    return f"{setting}, {' and '.join(gains) or 'more offloads'}{figures * result.accelerator}"
+    return f"{setting}, {' and '.join(gains) or 'more is offloaded'}{figures * result.accelerator}"
 
 
 def failure(item: Failure) -> str:
@@ -166,7 +176,7 @@ def figures_shift(change: Change) -> list[str]:
 
 
 def fix_command(report: Report, model: ModelResult, result: TargetResult) -> str | None:
-    if not any(rewrite.status == "helps" for rewrite in result.rewrites):
+    if not any(rewrite.status in ("helps", "untried") for rewrite in result.rewrites):
         return None
     words = ["tvm-compat", "fix", model.path, "-t", f"{result.target}@{result.version}"]
     words += [word for name in result.changed_options for word in ("-O", f"{name}={result.options[name]}")]

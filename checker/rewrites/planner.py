@@ -9,9 +9,20 @@ from ..analysis import Assessment
 from ..results import RewriteResult, Verification
 from .application import Edit
 from .attempt import Attempt, attempt, attempt_with_lookahead, wanted
+from .index import summary
 from .proof import Trial, combined, prove
 
 MOST_ROUNDS = 64  # a chain of n overlapping matches takes about log n rounds
+
+
+def untried(assessment: Assessment) -> list[RewriteResult]:
+    before = assessment.standing()
+    return [
+        RewriteResult(
+            id=rewrite, summary=summary(rewrite), status="untried", nodes=len(places), before=before, after=None
+        )
+        for rewrite, places in wanted(assessment).items()
+    ]
 
 
 def predict(assessment: Assessment, trial: Trial | None) -> list[RewriteResult]:

@@ -11,7 +11,6 @@ from ..graph import Graph, Model
 from ..results import Precision, Verification
 from ..verification import Program, Region, compare
 from .application import Edit
-from .splice import aliases_of, rewired
 
 
 @dataclass(frozen=True)
@@ -70,11 +69,8 @@ def combined(results: Sequence[Verification]) -> Verification:
 
 
 def _regions(edit: Edit) -> list[Region]:
-    aliases, regions = aliases_of(edit.replacements), []
+    regions = []
     for replacement in edit.replacements:
-        outputs = {old: new for old, new in replacement.results.items() if aliases.get(new, new) in edit.after.tensors}
-        reads_a_dropped_tensor = any(rewired(node, aliases) is not node for node in replacement.nodes)
-        if outputs and not reads_a_dropped_tensor:
-            before = [node.proto for node in sorted(replacement.removed, key=lambda node: node.index)]
-            regions.append(Region(before, replacement.nodes, outputs))
+        before = [node.proto for node in sorted(replacement.removed, key=lambda node: node.index)]
+        regions.append(Region(before, replacement.nodes, replacement.results))
     return regions

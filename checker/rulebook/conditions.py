@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..documents import did_you_mean
 from ..errors import InputError
 from .functions import BINARY, COMPARISONS, FUNCTIONS, item, member
-from .values import MAX_ITEMS, Record, Truth, Unknown, all_of, any_of, bounded, negate
+from .values import MAX_ITEMS, Record, Truth, Unknown, bounded, negate
 from .vocabulary import LOOKUPS
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 40
 _STEPS = ""  # the key, among the local variables, of the loop steps that are left
+_MISFITS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 Code = Callable[[Record, dict[str, Any]], Any]
 
@@ -48,13 +49,20 @@ class Expression:
     def __call__(self, facts: Record, **variables: Any) -> Any:
         try:
             return self._code(facts, variables)
-        except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError) as error:
-            cause = "it depends on itself" if isinstance(error, RecursionError) else error
-            return Unknown(f"a rule does not fit this node ({cause})")
+        except _MISFITS as error:
+            return _misfit(error)
 
     def holds(self, facts: Record, **variables: Any) -> Truth:
-        value = self(facts, **variables)
+        try:
+            value = self._code(facts, variables)
+        except _MISFITS as error:
+            return _misfit(error)
         return value if type(value) is Unknown else bool(value)
+
+
+def _misfit(error: Exception) -> Unknown:
+    cause = "it depends on itself" if isinstance(error, RecursionError) else error
+    return Unknown(f"a rule does not fit this node ({cause})")
 
 
 def _parse(source: str) -> ast.expr:
@@ -82,8 +90,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
         case ast.Attribute(value=owner_tree, attr=name):
             if name not in names.members:
                 raise InputError(f"unknown property .{name}{did_you_mean(name, names.members)}")
-            owner = part(owner_tree)
-            return lambda facts, local: member(owner(facts, local), name)
+            return _member(part(owner_tree), name)
         case ast.Subscript(value=owner_tree, slice=index_tree):
             owner, index = part(owner_tree), part(index_tree)
             return lambda facts, local: item(owner(facts, local), index(facts, local))
@@ -98,7 +105,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
             return lambda facts, local: bounded([code(facts, local) for code in items])
         case ast.UnaryOp(op=ast.Not(), operand=operand_tree):
             operand = part(operand_tree)
-            return lambda facts, local: negate(operand(facts, local))
+            return lambda facts, local: value if type(value := operand(facts, local)) is Unknown else not value
         case ast.UnaryOp(op=ast.USub(), operand=operand_tree):
             return _binary(BINARY[ast.Sub], part(ast.Constant(0)), part(operand_tree))
         case ast.BinOp(left=left, op=op, right=right) if type(op) in BINARY:
@@ -108,20 +115,26 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
         case ast.Compare(left=left, ops=ops, comparators=others) if all(type(op) in COMPARISONS for op in ops):
             sides = list(map(part, [left, *others]))
             links = [_binary(COMPARISONS[type(op)], *sides[i : i + 2]) for i, op in enumerate(ops)]
-            return links[0] if len(links) == 1 else _logic(links, stop_at=False)
+            if len(links) == 1:
+                return _against_constant(ops[0], sides[0], others[0], names) or links[0]
+            return _logic(links, stop_at=False)
         case ast.IfExp(test=test, body=body, orelse=orelse):
             return _choice(part(test), part(body), part(orelse))
         case ast.GeneratorExp() | ast.ListComp():
-            return _comprehension(tree, names, depth, lambda values: bounded(list(values)))
+            return _comprehension(tree, names, depth)
         case ast.Call(func=ast.Name(id="all" | "any" as name), args=[ast.GeneratorExp() as generator], keywords=[]):
-            return _comprehension(generator, names, depth, all_of if name == "all" else any_of, name)
+            return _comprehension(generator, names, depth, name)
         case ast.Call(func=ast.Name(id=name), args=[ast.Constant(value=str() as key)], keywords=[]) if name in LOOKUPS:
-            return lambda facts, local: facts[f"{name}:{key}"]
+            fact = f"{name}:{key}"
+            return lambda facts, local: facts[fact]
         case ast.Call(func=ast.Name(id=name), args=trees, keywords=[]):
             if name not in FUNCTIONS:
                 hint = "takes one quoted name" if name in LOOKUPS else f"is unknown{did_you_mean(name, FUNCTIONS)}"
                 raise InputError(f"the function {name}() {hint}")
             function, arguments = FUNCTIONS[name], list(map(part, trees))
+            if len(arguments) == 1:
+                (only,) = arguments
+                return lambda facts, local: function(only(facts, local))
             return lambda facts, local: function(*[argument(facts, local) for argument in arguments])
     raise InputError(f"this kind of expression ({type(tree).__name__}) is not allowed in a condition")
 
@@ -135,6 +148,33 @@ def _name(name: str, names: Names) -> Code:
     if name not in names.facts:
         raise InputError(f"unknown name {name!r}{did_you_mean(name, [*names.facts, *names.constants])}")
     return lambda facts, local: facts[name]
+
+
+def _member(owner: Code, name: str) -> Code:
+    return lambda facts, local: value[name] if isinstance(value := owner(facts, local), Record) else member(value, name)
+
+
+def _against_constant(op: ast.cmpop, left: Code, right: ast.expr, names: Names) -> Code | None:
+    """A short cut for the commonest tests: plain text or a whole number against literals."""
+    if isinstance(right, ast.Name) and right.id not in names.variables:
+        constant = names.constants.get(right.id)
+    elif isinstance(right, ast.List) and all(isinstance(element, ast.Constant) for element in right.elts):
+        constant = ast.literal_eval(right)
+    else:
+        constant = right.value if isinstance(right, ast.Constant) else None
+    if isinstance(op, ast.In | ast.NotIn) and isinstance(constant, list | frozenset):
+        matches = frozenset(constant)
+    elif isinstance(op, ast.Eq | ast.NotEq) and isinstance(constant, str | int):
+        matches = frozenset([constant])
+    else:
+        return None
+    general, wanted = COMPARISONS[type(op)], isinstance(op, ast.In | ast.Eq)
+
+    def run(facts: Record, local: dict[str, Any]) -> Any:
+        value = left(facts, local)
+        return (value in matches) is wanted if type(value) is str or type(value) is int else general(value, constant)
+
+    return run
 
 
 def _binary(function: Callable[[Any, Any], Any], left: Code, right: Code) -> Code:
@@ -168,9 +208,7 @@ def _choice(test: Code, body: Code, orelse: Code) -> Code:
     return run
 
 
-def _comprehension(
-    tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: int, collect: Callable[[Any], Any], quantifier: str = ""
-) -> Code:
+def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: int, quantifier: str = "") -> Code:
     (loop, *more) = tree.generators
     targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
     variables = [target.id for target in targets if isinstance(target, ast.Name)]
@@ -178,26 +216,38 @@ def _comprehension(
         raise InputError("a comprehension takes one `for` over plain names")
     inner = names.given(*variables)
     source, element = _compile(loop.iter, names, depth + 1), _compile(tree.elt, inner, depth + 1)
-    wanted = _logic([_compile(test, inner, depth + 1) for test in loop.ifs or [ast.Constant(True)]], stop_at=False)
+    tests = [_compile(test, inner, depth + 1) for test in loop.ifs]
+    wanted = _logic(tests, stop_at=False) if tests else None
+    unpacks, variable = isinstance(loop.target, ast.Tuple), variables[0] if variables else _STEPS
+    settles = {"all": False, "any": True}.get(quantifier)  # the item's value that ends the loop
 
-    def values(rows: Any, facts: Record, local: dict[str, Any]) -> Iterator[Any]:
-        for row in rows:
-            local[_STEPS][0] -= 1
-            if local[_STEPS][0] < 0:
-                raise OverflowError(f"more than {MAX_ITEMS:,} loop steps")
-            local.update(zip(variables, row if isinstance(loop.target, ast.Tuple) else [row], strict=True))
-            keep = wanted(facts, local)
-            if type(keep) is Unknown:
-                # An item that may or may not be there matters only if it would change the answer.
-                if not quantifier or negate(element(facts, local)) is not (quantifier == "any"):
-                    yield Unknown(keep.reason)
-            elif keep:
-                yield element(facts, local)
-
-    def run(facts: Record, local: dict[str, Any]) -> Any:
-        rows = source(facts, local)
+    def run(facts: Record, outer: dict[str, Any]) -> Any:
+        rows = source(facts, outer) or ()
         if type(rows) is Unknown:
             return Unknown(rows.reason)
-        return collect(values(rows or (), facts, {_STEPS: [MAX_ITEMS], **local}))
+        local = {_STEPS: [MAX_ITEMS], **outer}
+        local[_STEPS][0] -= len(rows)
+        if local[_STEPS][0] < 0:
+            raise OverflowError(f"more than {MAX_ITEMS:,} loop steps")
+        values, unknown = [], None
+        for row in rows:
+            if unpacks:
+                local.update(zip(variables, row, strict=True))
+            else:
+                local[variable] = row
+            keep = wanted(facts, local) if wanted else True
+            if not keep:
+                continue
+            value = element(facts, local)
+            # An item that may or may not be there matters only if it would change the answer.
+            if type(keep) is Unknown and (settles is None or negate(value) is not settles):
+                value = Unknown(keep.reason)
+            if settles is None:
+                values.append(value)
+            elif type(value) is Unknown:
+                unknown = unknown or value
+            elif bool(value) is settles:
+                return settles
+        return bounded(values) if settles is None else unknown or not settles
 
     return run

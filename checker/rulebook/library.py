@@ -136,6 +136,7 @@ class Rulebook:
         headers = [folder.settings for folder in lineage if folder.settings]
         inherited = {key: value for h in headers for key in _INHERITED if (value := getattr(h, key)) is not None}
         options = {key: option for header in headers for key, option in header.options.items()}
+        options = dict(sorted(options.items()))
 
         def compile_target() -> Knowledge:
             return compile_layers([folder.files for folder in lineage], options, self._rewrites)

@@ -51,10 +51,12 @@ class Target:
     def select(self, table: str, entries: Sequence[Entry], version: str, op: str | None) -> list[Entry]:
         """The entries of a table that concern an op in a version."""
         key = table, version, op
-        if key not in self._selections:
+        selected = self._selections.get(key)
+        if selected is None:
             current = (entry for entry in entries if in_range(version, entry.scope.versions))
-            self._selections[key] = [entry for entry in current if entry.scope.ops is None or op in entry.scope.ops]
-        return self._selections[key]
+            selected = [entry for entry in current if entry.scope.ops is None or op in entry.scope.ops]
+            self._selections[key] = selected
+        return selected
 
     def configure(self, version: str | None = None, options: Mapping[str, str] | None = None) -> Setup:
         chosen = {name: option.values[0] for name, option in self.settings.options.items()}

@@ -85,6 +85,8 @@ def first_unknown(values: Iterable[Any]) -> Unknown | None:
 
 def bounded(items: list[Any]) -> list[Any]:
     """Refuse a list that is too large with its sublists counted, which a few definitions could double at will."""
+    if len(items) < MAX_ITEMS and list not in map(type, items):
+        return items
     pending, count = [items], 0
     while pending:
         current = pending.pop()

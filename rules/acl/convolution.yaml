@@ -207,7 +207,7 @@ rules:
     otherwise: fallback
     message: >-
       needs to follow an offloaded Conv with constant weights, got
-      {'one that is not' if x.producer.op == 'Conv' else x.producer.op or 'a graph input'}
+      {'a Conv that is not' if x.producer.op == 'Conv' else x.producer.op or 'a graph input'}
     why: A Relu is offloaded only fused into a Conv, never by itself, and nothing fuses after Add or Gemm.
     rewrite: relu-to-max
     source: *partitioner

@@ -68,6 +68,7 @@ rules:
     why: >-
       The bias becomes a plain int32 add between the op and its requantize, which the pattern does not accept, so all
       three stay on the host.
+    advice: Where offload matters more than size, compile the float model; its convolutions offload with their biases.
     rewrite: drop-zero-bias
     source: *partitioner
     examples:

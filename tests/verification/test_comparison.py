@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.verification.support import draw, model, normal, verdict
-from tvm_compat.verification import Verification
+from tvm_compat.results import Verification
 
 IMAGE = "(float[1,2,8,8] x) => (y)"
 VECTOR = "(float[400] x) => (y) <float one = {1}, float big = {1e6}, float tiny = {1e-9}, float two = {2}>"

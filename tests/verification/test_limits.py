@@ -128,6 +128,6 @@ def test_missing_weights(external, tmp_path):
 
 def test_results_can_be_imported_without_onnx():
     code = (
-        "import sys; from tvm_compat.verification import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
+        "import sys; from tvm_compat.results import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
