@@ -9,8 +9,11 @@ define:
     - {value: "operands[:1]"}
   mixes_types: >-
     any(t.retyped for t in operands) and not all_constant
-    and (len(unique([t.retyped or t.dtype for t in peers])) > 1 or (op in ['Where', 'Compress'] and condition.retyped))
-  condition: w if op == 'Compress' else x
+    and (len(unique([t.retyped or t.dtype for t in peers])) > 1 or any(t.retyped for t in conditions))
+  conditions:
+    - {ops: [Not, And, Or, Xor], value: operands}
+    - {ops: [Where], value: "[x]"}
+    - {ops: [Compress], value: "[w]"}
   # The output that this op itself gives another type, and that type.
   retypes:
     - {ops: [OneHot], versions: ">=0.26", value: "[0, 'float64' if 'float' in y.dtype else 'int64']"}
@@ -74,7 +77,7 @@ rules:
         - {target: relax@0.26, graph: '(float[2] A, float[2] B) => (y) { y = Less(A, B) }'}
 
   - id: relax/mixed-types
-    ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, ScatterElements, ScatterND, Compress]
+    ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, ScatterElements, ScatterND, Compress, Not]
     require: not mixes_types
     otherwise: rejected
     message: "{join([text(t.name, ' is ', t.retyped, ' in TVM, not ', t.dtype) for t in operands if t.retyped])}"
@@ -117,6 +120,20 @@ rules:
         - '(float[4] x) => (y) <int64 e = {2}> { y = Pow(x, e) }'
         - '(int32[4] x) => (y) <int32 e = {2}> { y = Pow(x, e) }'
 
+  - id: relax/equal-bool
+    ops: [Equal]
+    when: y.form == 'tensor'
+    require: x.dtype != 'bool'
+    otherwise: rejected
+    message: cannot compare bool tensors
+    why: The code that TVM generates for it fails LLVM's verification.
+    advice: Write it as Not(Xor(a, b)).
+    source: https://github.com/apache/tvm/blob/v0.26.0/src/target/llvm/codegen_llvm.cc
+    evidence: run
+    examples:
+      pass: ['(int32[4] a, int32[4] b) => (y) { y = Equal(a, b) }']
+      fail: ['(bool[4] a, bool[4] b) => (y) { y = Equal(a, b) }']
+
   - id: relax/cast-to-string
     ops: [Cast]
     require: to != 8
@@ -141,4 +158,4 @@ rules:
     evidence: run
     examples:
       pass: ['(float[4] x) => (y) { y = IsInf(x) }']
-      fail: ['(float[4] x) => (y) <float z = {0}> { q = Div(x, z) y = IsInf<detect_negative=0>(q) }']
+      fail: ['(float[4] x) => (y) { r = Relu(x) q = Log(r) y = IsInf<detect_negative=0>(q) }']

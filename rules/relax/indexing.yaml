@@ -72,6 +72,20 @@ rules:
         - '(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot<axis=-2>(i, d, v) }'
         - '(float[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }'
 
+  - id: relax/unique-inverse
+    ops: [Unique]
+    when: not has('axis') and any(t.position > 1 for t in outputs)
+    require: x.rank == 1
+    otherwise: rejected
+    message: the inverse indices or counts need a 1-D input or an axis, got rank {x.rank}
+    why: numpy returns the inverse indices in the input's shape, and the run raises because the importer declared a list.
+    advice: Flatten the input first.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4903
+    evidence: run
+    examples:
+      pass: ['(float[6] x) => (y, a, b) { y, a, b = Unique(x) }']
+      fail: ['(float[2,3] x) => (y, a, b) { y, a, b = Unique(x) }']
+
   - id: relax/scatter-short-indices
     ops: [ScatterElements, Scatter]
     when: x.rank > 2 and scatters_by_position

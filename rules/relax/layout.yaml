@@ -4,6 +4,10 @@ define:
     - {versions: ">=0.27", value: true}
     - {versions: ">=0.26", value: opset > 18}
   drops_axes_attribute: [{versions: "<0.26", value: opset < 13}]
+  # Each size that an Expand changes, with its target.
+  expanded_sizes: >-
+    [[x.dims[-k] or 1, w.entries[-k]] for k in range(len(w.entries), 0, -1)
+    if not surely(w.entries[-k] in [1, -1, x.dims[-k]])]
   squeezed_too: "[i for i in range(x.rank) if surely(x.shape[i] == 1) and i not in reduced_axes]"
 
 rules:
@@ -81,6 +85,22 @@ rules:
     examples:
       pass: ['(float[2,1] x) => (y) <int64[2] s = {1, 4}> { y = Expand(x, s) }']
       fail: ['(float[N,1] x) => (y) <int64[2] s = {1, 4}> { y = Expand(x, s) }']
+
+  - id: relax/expand-symbolic-to-number
+    ops: [Expand]
+    versions: ">=0.19"
+    when: w.form == 'shape' and not x.fixed and not x.lost and surely(len(expanded_sizes) > 0)
+    require: not surely(is_number(expanded_sizes[0][1]) and not surely(is_number(expanded_sizes[0][0])))
+    otherwise: rejected
+    message: cannot expand the symbolic size {expanded_sizes[0][0]} to {expanded_sizes[0][1]}
+    why: The converter compares the two shapes as Python lists, which raises for a number against a symbol.
+    advice: Pin the input shapes.
+    rewrite: expand-by-mul
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3063
+    evidence: run
+    examples:
+      pass: ['(float[N,1] x, float[N,3] z) => (y) { s = Shape(z) y = Expand(x, s) }']
+      fail: ['(float[N,1] x, float[5,3] z) => (y) { s = Shape(z) y = Expand(x, s) }']
 
   - id: relax/expand-lower-rank
     ops: [Expand]

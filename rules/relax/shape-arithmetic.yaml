@@ -21,11 +21,11 @@ define:
     - {ops: [Unsqueeze], value: "w.form != 'tensor' and axes in [[0], [-1]] and (x.numeric or x.dtype == 'int64')"}
     - {ops: [Neg], versions: "<0.20", value: false}
     - {ops: [Slice, Trilu], value: x.form != 'dim'}
-    - {ops: [Cast, CastLike, Identity, Neg, Range], value: true}
+    - {ops: [Cast, CastLike, Identity, If, Neg, Range], value: true}
     - {value: false}
   computes_on_symbols:
     - {versions: "<0.18", value: false}
-    - {versions: ">=0.22,<0.26", value: false}
+    - {ops: [Add, Sub, Mul], versions: ">=0.22,<0.26", value: any(t.form == 'constant' and t.rank > 0 for t in operands)}
     - {ops: [Add, Sub, Mul], value: true}
     - {ops: [Div], versions: ">=0.26", value: true}
     - {ops: [Mod], versions: ">=0.27", value: not fmod}
@@ -92,7 +92,7 @@ rules:
     require: computes_on_symbols
     otherwise: rejected
     message: cannot apply {op} to the symbolic size {join([text(t.entries[0]) for t in operands if not t.numeric])}
-    why: Arithmetic on scalar dims goes through numpy, which handles a symbolic size for few ops, and in 0.25 for none.
+    why: Arithmetic on scalar dims goes through numpy, which handles a symbolic size for few ops only, and hardly any in 0.25.
     advice: Pin the input shapes.
     rewrite: fold-constants
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L575
@@ -117,6 +117,24 @@ rules:
     examples:
       pass: ['(float[4] x) => (y) <int64 i = {0}> { s = Shape(x) d = Gather(s, i) y = Add(d, i) }']
       fail: ['(float[4] x) => (y) <int64 i = {0}, int64[1] k = {2}> { s = Shape(x) d = Gather(s, i) y = Add(d, k) }']
+
+  - id: relax/shape-equals-constant
+    ops: [Equal]
+    when: sorted(forms) == ['constant', 'shape']
+    require: >-
+      all(surely(a != b) or ((surely(a == -1) or surely(b == -1)) and y.sole_consumer.op == 'Where')
+      or (not known([a, b]) and (surely(a < 0) or surely(b < 0))) for a, b in zip(x.value, w.value))
+    otherwise: miscompiled
+    message: comparing {x.value} with {w.value} gives false even where the sizes are equal
+    why: >-
+      The importer compares the structure of the two sides, and a size never has that of a plain number. Exporters'
+      test for -1 before an Expand survives this, because the Expand converter understands -1.
+    rewrite: fold-constants
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L805
+    evidence: run
+    examples:
+      pass: ['(float[3,4] x) => (y) <int64[2] k = {2, 5}> { s = Shape(x) y = Equal(s, k) }']
+      fail: ['(float[3,4] x) => (y) <int64[2] k = {3, 5}> { s = Shape(x) y = Equal(s, k) }']
 
   - id: relax/shape-start-end
     ops: [Shape]

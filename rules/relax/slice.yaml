@@ -112,7 +112,7 @@ rules:
     versions: ">=0.27"
     when: slices_data and not late_bounds and not symbolic_bounds and not x.fixed
     require: >-
-      not any(last == -9223372036854775807 and first < 0 and step < 0 and not surely(is_number(size))
+      not any(last == -9223372036854775807 and first == -1 and step == -1 and not surely(is_number(size))
       for cut, size, first, last, step in cuts)
     otherwise: rejected
     message: reversing a symbolic axis up to the end -(2^63 - 1) overflows at compile time

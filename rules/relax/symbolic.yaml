@@ -2,13 +2,12 @@
 define:
   # The sizes that must be numbers.
   counted:
-    - {ops: [BatchNormalization, InstanceNormalization], value: "x.dims[1:2]"}
-    - {ops: [GroupNormalization], value: "x.dims[1:2]"}
+    - {ops: [BatchNormalization, InstanceNormalization, GroupNormalization, RoiAlign], value: "x.dims[1:2]"}
     - {ops: [LayerNormalization, RMSNormalization], value: "x.dims[axis:]"}
     - {ops: [Hardmax], value: "x.dims[axis:] if opset < 13 else [x.dims[axis]]"}
     - {ops: [PRelu], value: "[x.dims[-k] for k in range(1, w.rank + 1) if w.size > 1 and w.shape[-k] != 1]"}
     - {ops: [SplitToSequence], value: "[] if w.rank == 1 else [x.dims[axis]]"}
-    - {ops: [RoiAlign], value: "x.dims[1:2]"}
+    - {ops: [Conv, ConvTranspose], value: "x.dims[1:2] if group > 1 else []"}
     - {ops: [Upsample, MaxUnpool, EmbedLayerNormalization], value: x.dims}
 
 rules:
@@ -56,7 +55,7 @@ rules:
 
   - id: relax/symbolic-axis
     ops: [BatchNormalization, InstanceNormalization, GroupNormalization, LayerNormalization, RMSNormalization, Hardmax,
-          PRelu, RoiAlign, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
+          Conv, ConvTranspose, PRelu, RoiAlign, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
     when: not x.fixed and known(x.rank)
     require: all(surely(is_number(d)) for d in counted)
     otherwise: rejected
@@ -71,6 +70,7 @@ rules:
       fail:
         - '(float[2,N] x, float[5] S) => (y) { y = LayerNormalization(x, S) }'
         - '(float[2,N] x) => (y) { y = Hardmax(x) }'
+        - '(float[1,N,3,3] x, float[5,1,1,1] W) => (y) { y = Conv<group=5>(x, W) }'
 
   - id: relax/variadic-symbolic
     ops: [$variadic]

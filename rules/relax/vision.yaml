@@ -16,6 +16,21 @@ rules:
         - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}>
            { y = RoiAlign<spatial_scale=0.5>(x, r, b) }'
 
+  - id: relax/roialign-adaptive-sampling
+    ops: [RoiAlign]
+    versions: "<0.27"
+    require: sampling_ratio > 0
+    otherwise: rejected
+    why: With the default of 0 the number of samples depends on the box, and such a loop fails to compile.
+    advice: Export with a fixed sampling_ratio, such as 2.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/vision/roi_align.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}>
+           { y = RoiAlign<sampling_ratio=2>(x, r, b) }'
+      fail: ['(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
+
   - id: relax/roialign-max
     ops: [RoiAlign]
     require: mode != 'max'
@@ -69,6 +84,25 @@ rules:
       fail:
         - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {1}, float u = {0.5}> { y = NonMaxSuppression(b, s, n, u) }'
 
+  - id: relax/nms-padded-shape
+    ops: [NonMaxSuppression]
+    require: not any(user.reads_shape or user.op == 'Shape' for user in y.consumers)
+    otherwise: miscompiled
+    message: >-
+      {join([user.op for user in y.consumers if user.reads_shape or user.op == 'Shape'])} sees as many boxes as the
+      limit allows, even when fewer are selected
+    why: The importer gives the result its largest possible shape, and only legalization trims it.
+    advice: End the model at the NonMaxSuppression, or read its result with Gather.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L5309
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {4}, float u = {0.5}, float t = {0.1}, int64 i = {2}>
+           { k = NonMaxSuppression(b, s, n, u, t) y = Gather<axis=1>(k, i) }'
+      fail:
+        - '(float[1,4,4] b, float[1,1,4] s) => (y) <int64 n = {4}, float u = {0.5}, float t = {0.1}>
+           { k = NonMaxSuppression(b, s, n, u, t) y = Flatten(k) }'
+
   - id: relax/nms-list-limits
     ops: [NonMaxSuppression]
     versions: "<0.26"
@@ -97,6 +131,23 @@ rules:
       fail:
         - '(float[1,1,3] x, float[1,2,1] g) => (y) { y = GridSample(x, g) }'
         - {target: relax@0.25, graph: '(float[1,1,3,3,3] x, float[1,2,2,2,3] g) => (y) { y = GridSample(x, g) }'}
+
+  - id: relax/gridsample-inferred-shape
+    ops: [GridSample]
+    versions: "<0.26"
+    when: y.consumers and x.rank == 4
+    require: y.shape[2:] == [2, 2]
+    otherwise: unknown
+    message: the importer takes the output size for {[2, w.shape[1]]} instead of {y.shape[2:]}, which may break later ops
+    why: >-
+      Shape inference reads the wrong axes of the grid. The values are right, but a later op that checks or reads the
+      shape is rejected or misled.
+    advice: Use TVM 0.26 or later.
+    source: https://github.com/apache/tvm/blob/v0.25.0/src/relax/op/image/resize.cc
+    evidence: run
+    examples:
+      pass: ['(float[1,1,4,4] x, float[1,3,5,2] g) => (y) { y = GridSample(x, g) }']
+      fail: ['(float[1,1,4,4] x, float[1,3,5,2] g, float[1,1,3,5] z) => (y) { s = GridSample(x, g) y = Add(s, z) }']
 
   - id: relax/affinegrid-form
     ops: [AffineGrid]
