@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from ..gate.jobs import Job
 from ..results import ModelResult
 
 FEWEST_FOR_WORKERS = 8
+_MOST_WORKERS = 16  # unless asked for: each holds a whole model
 _CHUNKS_PER_WORKER = 16
 
 
@@ -24,7 +28,6 @@ class Checker:
     verify: bool
     suggest: bool
     graph: bool
-    skip_absent_pins: bool
 
     def __call__(self, job: Job, progress: api.Progress | None = None) -> ModelResult:
         """One unreadable model never hides the results of the others."""
@@ -35,12 +38,12 @@ class Checker:
                     targets,
                     options=options,
                     input_shapes=job.input_shapes,
-                    dims=job.settings.dims,
+                    dims=job.dims,
                     rules=self.rules,
                     verify=self.verify,
                     suggest=self.suggest,
                     graph=self.graph,
-                    skip_absent_pins=self.skip_absent_pins,
+                    skip_absent_pins=job.shares_pins,
                     progress=progress,
                 )
                 for targets, options in job.selections
@@ -53,35 +56,63 @@ class Checker:
         return first
 
 
-def check_all(checker: Checker, jobs: list[Job], progress: Callable[[int, int], None]) -> list[ModelResult]:
+def check_all(
+    checker: Checker, jobs: list[Job], workers: int | None, progress: Callable[[int, int], None]
+) -> list[ModelResult]:
     if len(jobs) == 1:
         return [checker(jobs[0], progress)]
+    if workers is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        workers = min(cores, len(jobs) // 2, _MOST_WORKERS) if len(jobs) >= FEWEST_FOR_WORKERS else 1
+    progress(0, len(jobs))
     results = []
-    for result in map(checker, jobs) if len(jobs) < FEWEST_FOR_WORKERS else _in_workers(checker, jobs):
-        results.append(result)
-        progress(len(results), len(jobs))
+    with closing(_in_workers(checker, jobs, workers) if workers > 1 else (checker(job) for job in jobs)) as stream:
+        for result in stream:
+            results.append(result)
+            progress(len(results), len(jobs))
     return results
 
 
-def _in_workers(checker: Checker, jobs: list[Job]) -> Iterator[ModelResult]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(jobs) // 2, 16)
+def _in_workers(checker: Checker, jobs: list[Job], workers: int) -> Generator[ModelResult, None, None]:
     done, alone = 0, False
     while done < len(jobs):
         batch = jobs[done : done + 1] if alone else jobs[done:]
-        pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+        pool = ProcessPoolExecutor(min(workers, len(batch)), initializer=_start_worker)
+        size = max(len(batch) // workers // _CHUNKS_PER_WORKER, 1)
         try:
-            for result in pool.map(checker, batch, chunksize=max(len(batch) // workers // _CHUNKS_PER_WORKER, 1)):
-                done += 1
-                yield result
+            # Not pool.map, which cancels its futures on an interrupt; the pool then raises when its workers end.
+            for chunk in [pool.submit(_check_chunk, checker, batch[i : i + size]) for i in range(0, len(batch), size)]:
+                for result in chunk.result():
+                    done += 1
+                    yield result
             alone = False
+            pool.shutdown()
         except BrokenExecutor:
+            pool.shutdown()
             if alone:
                 done += 1
                 yield _failed(batch[0], f"{batch[0].path}: the check crashed or ran out of memory on this model")
             alone = not alone  # running the next job alone tells whether it is the one that kills a worker
-        finally:
-            pool.shutdown(cancel_futures=True)
+        except BaseException:  # an interrupt must not wait for the models in hand
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+            raise
+
+
+def _check_chunk(checker: Checker, jobs: list[Job]) -> list[ModelResult]:
+    return [checker(job) for job in jobs]
+
+
+def _start_worker() -> None:
+    """Ctrl-C is the parent's to handle, and a worker never outlives it."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _failed(job: Job, error: str) -> ModelResult:

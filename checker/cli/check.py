@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from .output import BAD_INPUT, FAILED, complain, emit, progress, terminal_page
 if TYPE_CHECKING:
     from ..gate.jobs import Run
     from ..report.document import Report
+    from .batch import Checker
 
 
 @click.command()
@@ -29,6 +31,13 @@ if TYPE_CHECKING:
 @click.option("--verify", is_flag=True, help="Also run each applicable rewrite in numpy. Needs the weights.")
 @shared.output_format(*FORMATS)
 @click.option("-o", "--output", metavar="FILE", type=shared.PATH, help="Write the report to this file.")
+@click.option(
+    "--also",
+    metavar="FORMAT=FILE",
+    multiple=True,
+    callback=shared.further_reports,
+    help="Write a further report of the same run.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="List every node and every partition boundary.")
 @click.option(
     "--fail-on",
@@ -42,6 +51,13 @@ if TYPE_CHECKING:
 @click.option("--baseline", metavar="FILE", type=shared.PATH, help="Fail only on regressions from this file.")
 @click.option("--update-baseline", is_flag=True, help="Accept today's findings into the baseline.")
 @click.option("--config", metavar="FILE", type=shared.PATH, help="The policy file.  [default: the nearest one]")
+@click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Check this many models at once.  [default: the cores]",
+)
 @click.pass_context
 def check(
     ctx: click.Context,
@@ -51,11 +67,13 @@ def check(
     verify: bool,
     output_format: str,
     output: Path | None,
+    also: list[tuple[str, Path]],
     verbose: bool,
     baseline: Path | None,
     update_baseline: bool,
     config: Path | None,
-    **limits: Any,
+    jobs: int | None,
+    **settings: Any,
 ) -> None:
     """Predict what each target does with the models.
 
@@ -65,61 +83,85 @@ def check(
     from ..gate.jobs import plan_run
     from ..gate.policy import Settings
 
-    run = plan_run(paths, Settings(targets=list(targets) or None, **limits), rules, baseline, config)
-    output = None if output == Path("-") else output
-    _check_destinations(run, output, update_baseline)
-    report = _report(run, update_baseline, verify, output_format, verbose or verify)
-    if output_format == "terminal":
-        from ..report.terminal import write_report
+    run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
+    reports = [(name, None if path == Path("-") else path) for name, path in (*also, (output_format, output))]
+    _check_destinations(run, [path for _, path in reports if path], update_baseline)
 
-        with terminal_page(output) as page:
-            write_report(page, report, verbose)
-            if update_baseline:
-                page.text(f"wrote the baseline {run.baseline}")
-    else:
-        emit(importlib.import_module(f"..report.{output_format}", __package__).render(report), output)
-    for model in report.models:
-        if model.error:
-            complain(model.error)
-    ctx.exit(_status(report))
+    from .batch import Checker  # imports onnx, so a mistake in the settings is reported before that wait
+
+    formats = {name for name, _ in reports}
+    suggest = run.gated or verbose or formats != {"terminal"}  # the survey's table has no room for suggestions
+    report = _report(run, Checker(run.rules, verify, suggest, graph="html" in formats), jobs, update_baseline)
+    for name, path in reports:
+        _write(report, name, path, verbose or (verify and not run.gated))
+    if update_baseline:
+        click.echo(f"wrote the baseline {run.baseline}", err=True)
+    ctx.exit(_conclude(report, shown=any(path is None for _, path in reports)))
 
 
-def _check_destinations(run: Run, output: Path | None, update_baseline: bool) -> None:
+def _check_destinations(run: Run, outputs: Sequence[Path], update_baseline: bool) -> None:
     sources = [*(Path(job.path) for job in run.jobs), *filter(None, [run.policy_file])]
-    if output:
-        if output.suffix.lower() == ".onnx" or (run.baseline and output.resolve() == run.baseline.resolve()):
-            raise InputError(f"{output}: a report does not belong in a model or baseline file; choose another path")
+    taken = [run.baseline.resolve()] if run.baseline else []
+    for output in outputs:
+        if output.suffix.lower() == ".onnx" or output.resolve() in taken:
+            raise InputError(f"{output}: that is a model, the baseline or another report; choose another path")
         require_writable(output, sources)
+        taken.append(output.resolve())
     if update_baseline and not run.baseline:
         raise InputError("--update-baseline needs --baseline FILE, or `baseline` in the policy file")
     if update_baseline and run.baseline:
         require_writable(run.baseline, sources)
 
 
-def _report(run: Run, update_baseline: bool, verify: bool, output_format: str, detailed: bool) -> Report:
+def _report(run: Run, checker: Checker, workers: int | None, update_baseline: bool) -> Report:
     from ..gate.baseline import Baseline
     from ..gate.changes import version_changes
     from ..gate.decision import decide
+    from ..gate.policy import repository_root
     from ..report.document import Report
-    from .batch import Checker, check_all
+    from .batch import check_all
 
     baseline = Baseline(run.baseline, must_exist=not update_baseline) if run.baseline else None
-    suggest = run.gated or detailed or output_format != "terminal"  # the survey's table has no room for suggestions
-    shared_pins = len(run.jobs) > 1 or run.policy_file is not None
-    checker = Checker(run.rules, verify, suggest, graph=output_format == "html", skip_absent_pins=shared_pins)
     with progress("checking") as advance:
-        models = check_all(checker, run.jobs, advance)
-    unused = run.required_pins - {name for model in models for name in (*model.input_shapes, *model.dims)}
-    if unused and not any(model.error for model in models):
-        subject = models[0].path if len(models) == 1 else "the models"
-        raise InputError(f"{subject}: no input or symbolic dim is called {min(unused)!r}; correct the name of that pin")
-    gate = decide(run, models, baseline, update_baseline) if run.gated else None
-    return Report(models=models, gate=gate, changes=version_changes(models), rule_folders=list(map(str, run.rules)))
+        models = check_all(checker, run.jobs, workers, advance)
+    run.require_pins_used(models)
+    return Report(
+        models=models,
+        gate=decide(run, models, baseline, update_baseline) if run.gated else None,
+        changes=version_changes(models),
+        rule_folders=list(map(str, run.rules)),
+        working_folder=Path.cwd().relative_to(repository_root() or Path.cwd()).as_posix(),
+    )
 
 
-def _status(report: Report) -> int:
-    if any(model.error for model in report.models):
+def _write(report: Report, output_format: str, destination: Path | None, verbose: bool) -> None:
+    if output_format == "terminal":
+        from ..report.terminal import write_report
+
+        with terminal_page(destination) as page:
+            write_report(page, report, verbose)
+    else:
+        emit(importlib.import_module(f"..report.{output_format}", __package__).render(report), destination)
+
+
+def _conclude(report: Report, shown: bool) -> int:
+    """Says on standard error what made the status 2, and what failed if every report went to a file."""
+    from ..report import wording
+
+    for failure in report.gate.failures if report.gate and not shown else ():
+        complain(wording.failure(failure), f"FAIL {failure.limit}")
+    proofs = [
+        (f"{model.path}: could not verify {rewrite.id}", rewrite.verification)
+        for model in report.models
+        for result in model.targets
+        for rewrite in result.rewrites
+        if rewrite.verification
+    ]
+    problems = [model.error for model in report.models if model.error]
+    problems += [f"{subject}: {proof.reason}" for subject, proof in proofs if proof.result == "unverified"]
+    for problem in dict.fromkeys(problems):
+        complain(problem)
+    if problems:
         return BAD_INPUT
-    rewrites = [rewrite for model in report.models for result in model.targets for rewrite in result.rewrites]
-    differs = any(rewrite.verification and rewrite.verification.result == "different" for rewrite in rewrites)
+    differs = any(proof.result == "different" for _, proof in proofs)
     return FAILED if differs or (report.gate and not report.gate.passed) else 0

@@ -54,18 +54,13 @@ def verify(
 def diff(before: str, after: str, target: str, output_format: str, **settings: Any) -> None:
     """Show what an edit or a new export did to offload and findings."""
     from .. import api
-    from ..errors import InputError
     from ..gate.changes import change_between
+    from ..gate.layers import Layer
+    from ..gate.policy import Settings
     from ..report import json, markdown, terminal, wording
 
     old, new = (api.check(path, target, suggest=False, skip_absent_pins=True, **settings) for path in (before, after))
-    for name in {*settings["input_shapes"], *settings["dims"]} - {
-        *old.input_shapes,
-        *old.dims,
-        *new.input_shapes,
-        *new.dims,
-    }:
-        raise InputError(f"neither model has an input or symbolic dim called {name!r}; correct the name of that pin")
+    Layer(Settings(input_shapes=settings["input_shapes"], dims=settings["dims"])).require_pins_used([old, new])
     change = change_between(wording.target(old.targets[0]), old.targets[0], new.targets[0], (old.path, new.path))
     if output_format == "terminal":
         with terminal_page() as page:

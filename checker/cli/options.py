@@ -10,6 +10,7 @@ import click
 
 from ..errors import InputError
 from ..gate.shapes import parse_shape
+from ..report import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -39,6 +40,13 @@ def percent(ctx: click.Context, param: click.Parameter, text: str | None) -> flo
     if value is not None and not 0 <= value <= 100:
         raise click.BadParameter(f"{text} is not a percentage from 0 to 100")
     return value
+
+
+def further_reports(ctx: click.Context, param: click.Parameter, words: Sequence[str]) -> list[tuple[str, Path]]:
+    reports = [(name.lower(), path) for name, _, path in (word.partition("=") for word in words)]
+    if not all(name in FORMATS and path for name, path in reports):
+        raise click.BadParameter(f"it takes FORMAT=FILE, where FORMAT is one of {', '.join(FORMATS)}")
+    return [(name, Path(path)) for name, path in reports]
 
 
 def complete_target(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import InputError
 from ..files import staged
 
 if TYPE_CHECKING:
@@ -19,16 +21,17 @@ if TYPE_CHECKING:
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
-def complain(message: str) -> None:
+def complain(message: str, label: str = "error") -> None:
     from ..report.page import plain
 
-    click.echo(f"error: {plain(message)}", err=True)
+    click.echo(f"{label}: {plain(message)}", err=True)
 
 
 def emit(text: str, destination: Path | None = None) -> None:
     """Machine formats are UTF-8 whatever the locale."""
     if destination is None:
-        click.echo(text.encode(), nl=False)
+        with _standard_output():
+            click.echo(text.encode(), nl=False)
         return
     with staged(destination) as path:
         path.write_bytes(text.encode())
@@ -40,14 +43,26 @@ def terminal_page(destination: Path | None = None) -> Iterator[Page]:
 
     from ..report.page import Page
 
-    buffer = io.StringIO()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    page = Page(Console(file=buffer, width=100, color_system=None) if destination else Console())
+    page = Page(Console(file=io.StringIO(), width=100, color_system=None) if destination else Console())
     yield page
-    page.show()
+    with page.console.capture() as captured:
+        page.show()
     if destination:
-        emit(buffer.getvalue(), destination)
+        emit(captured.get(), destination)
+        return
+    with _standard_output():
+        click.echo(captured.get().encode(page.console.encoding, "backslashreplace"), nl=False)
+
+
+@contextmanager
+def _standard_output() -> Iterator[None]:
+    """A reader that stops early, as `head` does, leaves the exit status as it is."""
+    try:
+        yield
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes, and fails, again at exit
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write to standard output: {error.strerror}") from error
 
 
 @contextmanager

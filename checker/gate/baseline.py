@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..documents import Document
 from ..errors import InputError
@@ -18,13 +19,14 @@ from ..results import Finding, ModelResult, TargetResult
 
 FORMAT = 1
 Kind = tuple[str, str, str]  # rule, effect, op type
+Count = Annotated[int, Meta(ge=0)]
 
 
 class Accepted(Struct, kw_only=True, forbid_unknown_fields=True):
     rule: str
     effect: str
     op_type: str
-    nodes: dict[str, int]  # output shape to count; the total decides, and the shapes only point out which node is new
+    nodes: dict[str, Count]  # by output shape; the total decides, and the shapes only point out which node is new
 
     @property
     def kind(self) -> Kind:
@@ -36,8 +38,8 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     target: str
     version: str
     options: dict[str, str]
-    offloaded_macs_percent: float
-    partitions: int
+    offloaded_macs_percent: Annotated[float, Meta(ge=0, le=100)]
+    partitions: Count
     findings: list[Accepted]
 
     def __str__(self) -> str:
@@ -93,9 +95,7 @@ class Baseline:
         for model in models:
             key = self.key(model.path)
             for result in model.targets:
-                same = [e for e in self.entries[key] if (e.target, e.version) == (result.target, result.version)]
-                dropped |= {id(entry) for entry in same if _fits(entry, result)}
-                dropped |= {id(self.entry_for(model.path, result))} if whole_repo else set()
+                dropped |= {id(entry) for entry in self.entries[key] if whole_repo or _is_for(entry, result)}
                 fresh[key].append(_entry(key, result))
         for key in self.entries:
             self.entries[key] = [entry for entry in self.entries[key] if id(entry) not in dropped] + fresh[key]
@@ -103,14 +103,18 @@ class Baseline:
 
 
 def _fits(entry: Entry, result: TargetResult) -> bool:
+    """A later release may give a target more options."""
     return entry.options.items() <= result.options.items()
+
+
+def _is_for(entry: Entry, result: TargetResult) -> bool:
+    return (entry.target, entry.version) == (result.target, result.version) and _fits(entry, result)
 
 
 def _entry(key: str, result: TargetResult) -> Entry:
     findings = []
     for (rule, effect, op_type), found in sorted(open_findings(result).items()):
-        shapes = [shape for shape, _ in found]
-        nodes = {shape: shapes.count(shape) for shape in sorted(set(shapes))}
+        nodes = dict(Counter(sorted(shape for shape, _ in found)))
         findings.append(Accepted(rule=rule, effect=effect, op_type=op_type, nodes=nodes))
     return Entry(
         model=key,
@@ -127,16 +131,13 @@ def _read(path: Path) -> list[Entry]:
     remedy = "restore it from version control, or delete it and run with --update-baseline"
     try:
         document = Document(path, json.loads(path.read_bytes()))
+        document.require_format(FORMAT)
+        return msgspec.convert(document.data, _File).entries
     except OSError as error:
         raise InputError(
             f"{path}: cannot read the baseline: {error.strerror}; make one with --update-baseline"
         ) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: the baseline is damaged: {error}; {remedy}") from error
-    document.require_format(FORMAT)
-    try:
-        return msgspec.convert(document.data, _File).entries
-    except msgspec.ValidationError as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: the baseline is damaged: {error}; {remedy}") from error
 
 

@@ -5,131 +5,145 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..catalog import load_rulebook
-from ..documents import Document, Keys, did_you_mean
 from ..errors import InputError
+from ..results import ModelResult
 from ..rulebook import Rulebook
-from .discovery import find_models
-from .policy import Policy, Settings, TargetEntry, find_policy, read_policy
-from .shapes import parse_shape
+from ..rulebook.target import Setup
+from .discovery import identity, models_named
+from .layers import Layer, policy_layers
+from .policy import FailOn, Policy, Settings, find_policy, listed, read_policy
+from .selection import named_targets, require_options_offered, select
+
+Selection = tuple[list[str], dict[str, str]]  # targets, and the options that they can share
+
+
+@dataclass(frozen=True)
+class Limits:
+    fail_on: FailOn
+    min_offload: float | None
+    max_partitions: int | None
 
 
 @dataclass(frozen=True)
 class Job:
     path: str
-    settings: Settings
-    selections: list[tuple[list[str], dict[str, str]]]  # targets that share their options; none named means all
+    selections: list[Selection]
     input_shapes: dict[str, list[int]]
+    dims: dict[str, int]
+    shares_pins: bool  # they may be meant for other models, so those that this one lacks are passed over
+    limits: Limits
 
 
 @dataclass(frozen=True)
 class Run:
     jobs: list[Job]
+    layers: list[Layer]  # the last is the command line
     rules: list[Path]
     baseline: Path | None
     policy_file: Path | None
-    whole_repo: bool  # every model and target of the policy, so whatever goes unmatched is stale
-    required_pins: set[str]  # each must fit at least one model
+    every_model: bool  # the policy chose them
 
     @property
     def gated(self) -> bool:
-        """Without a target or a limit, the run is a survey."""
-        limits = [(s.targets, s.fail_on, s.min_offload, s.max_partitions) for s in (job.settings for job in self.jobs)]
-        return self.baseline is not None or any(value is not None for values in limits for value in values)
+        """Without a target, a limit or a baseline, the run is a survey."""
+        keys = ("targets", "fail_on", "min_offload", "max_partitions")
+        return self.baseline is not None or any(_last(self.layers, key) is not None for key in keys)
+
+    @property
+    def whole_repo(self) -> bool:
+        """The policy just as it is written, so whatever goes unmatched is stale."""
+        flags = self.layers[-1].settings
+        return self.every_model and not flags.targets and not flags.options
+
+    def require_pins_used(self, models: Sequence[ModelResult]) -> None:
+        for layer in self.layers if self.every_model else self.layers[-1:]:
+            if covered := [model for job, model in zip(self.jobs, models, strict=True) if layer.covers(job.path)]:
+                layer.require_pins_used(covered)
 
 
 def plan_run(
     paths: Sequence[str], flags: Settings, rules: Sequence[Path], baseline: Path | None, config: Path | None
 ) -> Run:
-    policy_file = config or find_policy(Path.cwd())
-    policy_file = policy_file and Path(os.path.relpath(policy_file))
-    policy, document = read_policy(policy_file) if policy_file else (Policy(), Document(Path()))
-    base = policy_file.parent if policy_file else Path()
-    folders = [*(base / folder for folder in _listed(policy.rules)), *rules]
+    policy_file = config or find_policy()
+    policy, configured, base = Policy(), [], Path()
+    if policy_file:
+        policy_file = Path(os.path.relpath(policy_file))
+        policy, document = read_policy(policy_file)
+        configured, base = policy_layers(policy, document), policy_file.parent
+    layers = [*configured, Layer(flags)]
+    folders = [*(base / folder for folder in listed(policy.rules)), *rules]
     rulebook = load_rulebook(folders)
-    _validate(policy, document, (), rulebook)
-    models = [model for path in paths for model in find_models(path)] or _policy_models(
-        policy.models, document, (), base
-    )
+    _validate(layers, rulebook)
+    models = [model for path in paths for model in models_named(path)] or layers[0].models()
     if not models:
-        raise InputError("no model to check; name one, or list `models` in tvm-compat.yaml")
-    overrides = []
-    for position, override in enumerate(policy.overrides):
-        _validate(override, document, ("overrides", position), rulebook)
-        matched = _policy_models(override.models, document, ("overrides", position), base)
-        overrides.append((override, {Path(model).resolve() for model in matched}))
-    jobs = []
-    for model in dict.fromkeys(models):
-        settings = Settings().overridden_by(policy)
-        for override, matched_paths in overrides:
-            settings = settings.overridden_by(override) if Path(model).resolve() in matched_paths else settings
-        jobs.append(_job(model, settings, flags, rulebook))
-    whole_repo = not paths and not flags.targets
-    pinning = [flags, *([policy, *policy.overrides] if not paths else [])]
-    required = {name for settings in pinning for name in (*settings.input_shapes, *settings.dims)}
+        raise InputError(f"no model to check; name one, or list `models` in {policy_file or 'tvm-compat.yaml'}")
     baseline = baseline or (base / policy.baseline if policy.baseline else None)
-    return Run(jobs, folders, baseline, policy_file, whole_repo, required)
+    return Run(_jobs(models, layers, rulebook), layers, folders, baseline, policy_file, every_model=not paths)
 
 
-def _listed(value: list[str] | str) -> list[str]:
-    return [value] if isinstance(value, str) else value
+def _validate(layers: Sequence[Layer], rulebook: Rulebook) -> None:
+    """The whole file, even the parts that this run has no use for."""
+    *configured, flags = layers
+    for layer in configured:
+        layer.input_shapes()
+        layer.require_known_rules(rulebook)
+        # An override that names targets has options for those alone; any other may meet those of every layer.
+        narrow = layer.only is not None and layer.settings.targets
+        others = [] if narrow or configured[0].settings.targets else list(rulebook.targets.values())
+        require_options_offered(layer, named_targets([layer, flags] if narrow else layers, rulebook) + others)
 
 
-def _policy_models(patterns: list[str] | str, document: Document, keys: Keys, base: Path) -> list[str]:
-    models = []
-    for position, pattern in enumerate(_listed(patterns)):
-        with document.at((*keys, "models", position)):
-            found = find_models(pattern.replace("\\", "/"), base)
-            if not os.path.lexists(found[0]):
-                raise InputError(f"{pattern!r} matches no .onnx file")
-            models += found
-    return models
+def _jobs(models: Sequence[str], layers: Sequence[Layer], rulebook: Rulebook) -> list[Job]:
+    setups_of = cache(lambda own: select(own, rulebook))
+    distinct: dict[Path, str] = {}
+    for model in models:
+        distinct.setdefault(identity(model), model)
+    jobs, targets = [], []
+    for model in distinct.values():
+        own = tuple(layer for layer in layers if layer.covers(model))
+        targets += [setup.target for setup in setups_of(own)]
+        jobs.append(
+            Job(
+                path=model,
+                selections=_selections(setups_of(own)),
+                input_shapes={name: shape for layer in own for name, shape in layer.input_shapes().items()},
+                dims={name: size for layer in own for name, size in layer.settings.dims.items()},
+                shares_pins=len(distinct) > 1 or any(la.settings.input_shapes or la.settings.dims for la in own[:-1]),
+                limits=Limits(
+                    _last(own, "fail_on") or "error", _last(own, "min_offload"), _last(own, "max_partitions")
+                ),
+            )
+        )
+    require_options_offered(layers[-1], targets)
+    return jobs
 
 
-def _spec(entry: TargetEntry | str) -> tuple[str, dict[str, str]]:
-    if isinstance(entry, str):
-        return entry, {}
-    return entry.name + (f"@{entry.version}" if entry.version else ""), entry.options
+def _last(layers: Sequence[Layer], key: str) -> Any:
+    return next((value for layer in reversed(layers) if (value := getattr(layer.settings, key)) is not None), None)
 
 
-def _validate(settings: Settings, document: Document, keys: Keys, rulebook: Rulebook) -> None:
-    for position, (spec, options) in enumerate(map(_spec, settings.targets or ())):
-        with document.at((*keys, "targets", position)):
-            rulebook.setups([spec], options)
-    for name in settings.options:
-        with document.at((*keys, "options", name)):
-            known = [target for target in rulebook.targets.values() if name in target.settings.options]
-            if not known:
-                names = [option for target in rulebook.targets.values() for option in target.settings.options]
-                raise InputError(f"no target has an option {name!r}{did_you_mean(name, names)}")
-    for name, shape in settings.input_shapes.items():
-        with document.at((*keys, "input-shapes", name)):
-            parse_shape(shape)
-    for position, ignore in enumerate(settings.ignore):
-        with document.at((*keys, "ignore", position)):
-            targets = [rulebook.target(ignore.target)] if ignore.target else rulebook.targets.values()
-            ids = {rule for target in targets for rule in target.knowledge.rules}
-            if ignore.rule not in ids:
-                raise InputError(f"unknown rule {ignore.rule!r}{did_you_mean(ignore.rule, ids)}")
+def _selections(setups: Sequence[Setup]) -> list[Selection]:
+    """The model is read once for each, so neighbours join wherever one set of options gives each its own."""
+    groups: list[list[Setup]] = []
+    for setup in setups:
+        if groups and _options(joined := [*groups[-1], setup]) is not None:
+            groups[-1] = joined
+        else:
+            groups.append([setup])
+    return [(list(map(str, group)), _options(group) or {}) for group in groups]
 
 
-def _job(path: str, configured: Settings, flags: Settings, rulebook: Rulebook) -> Job:
-    settings = configured.overridden_by(flags)
-    own = {spec.partition("@")[0].lower(): options for spec, options in map(_spec, configured.targets or ())}
-    entries = [_spec(entry) for entry in settings.targets or rulebook.targets]
-    if flags.targets:  # a target that is named again on the command line keeps the options that the file gives it
-        entries = [(spec, own.get(spec.partition("@")[0].lower(), {})) for spec, _ in entries]
-    rulebook.setups([spec for spec, _ in entries], flags.options)  # refuses a flag that fits no target
-    selections: list[tuple[list[str], dict[str, str]]] = []
-    if all(not options for _, options in entries):
-        entries_by_options = [([spec for spec, _ in entries], dict[str, str]())]
-    else:
-        entries_by_options = [([spec], options) for spec, options in entries]
-    for specs, options in entries_by_options:
-        offered = {name for spec in specs for name in rulebook.target(spec.partition("@")[0]).settings.options}
-        chosen = {k: v for k, v in (configured.options | options | flags.options).items() if k in offered}
-        rulebook.setups(specs, chosen)
-        selections.append((specs, chosen))
-    return Job(path, settings, selections, {name: parse_shape(shape) for name, shape in settings.input_shapes.items()})
+def _options(group: Sequence[Setup]) -> dict[str, str] | None:
+    """Those that are not at their default; None if the targets disagree on one."""
+    changed = {
+        name: value
+        for setup in group
+        for name, value in setup.options.items() - setup.target.configure().options.items()
+    }
+    agreed = all(setup.options.get(name, value) == value for setup in group for name, value in changed.items())
+    return changed if agreed else None

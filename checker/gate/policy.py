@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import tomllib
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
 from ..documents import Document, read_yaml
-from ..errors import InputError
+from .pyproject import read_table
 
 FORMAT = 1
 FailOn = Literal["error", "warning", "never"]
+Item = TypeVar("Item")
 
 
 class _Keys(Struct, forbid_unknown_fields=True, kw_only=True, rename="kebab"):
@@ -35,7 +36,7 @@ class TargetEntry(_Keys, kw_only=True):
 class Settings(_Keys, kw_only=True):
     """What the file, each of its overrides, and the command line can set."""
 
-    targets: list[TargetEntry | str] | None = None
+    targets: Annotated[list[TargetEntry | str], Meta(min_length=1)] | str | None = None
     options: dict[str, str] = {}
     input_shapes: dict[str, str | int | list[int]] = {}
     dims: dict[str, Annotated[int, Meta(gt=0)]] = {}
@@ -43,18 +44,6 @@ class Settings(_Keys, kw_only=True):
     min_offload: Annotated[float, Meta(ge=0, le=100)] | None = None
     max_partitions: Annotated[int, Meta(ge=0)] | None = None
     ignore: list[Ignore] = []
-
-    def overridden_by(self, other: Settings) -> Settings:
-        return Settings(
-            targets=other.targets or self.targets,
-            options=self.options | other.options,
-            input_shapes=self.input_shapes | other.input_shapes,
-            dims=self.dims | other.dims,
-            fail_on=other.fail_on or self.fail_on,
-            min_offload=self.min_offload if other.min_offload is None else other.min_offload,
-            max_partitions=self.max_partitions if other.max_partitions is None else other.max_partitions,
-            ignore=self.ignore + other.ignore,
-        )
 
 
 class Override(Settings, kw_only=True):
@@ -69,31 +58,34 @@ class Policy(Settings, kw_only=True):
     overrides: list[Override] = []
 
 
-def find_policy(start: Path) -> Path | None:
-    """The nearest one in this folder or above it, within the repository."""
-    for folder in (start, *start.parents):
+def listed(value: list[Item] | str | None) -> list[Item | str]:
+    """One string may stand for a list of one."""
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def repository_root() -> Path | None:
+    return next((folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / ".git").exists()), None)
+
+
+def find_policy() -> Path | None:
+    """The nearest one in the working folder or above it, within the repository."""
+    root = repository_root()
+    for folder in (Path.cwd(), *Path.cwd().parents):
         for name in ("tvm-compat.yaml", "tvm-compat.yml"):
             if (folder / name).is_file():
                 return folder / name
         project = folder / "pyproject.toml"
-        if project.is_file() and b"tvm-compat" in project.read_bytes() and _toml_section(project) is not None:
+        mentioned = project.is_file() and re.search(rb"tvm[-_]compat", project.read_bytes())
+        if mentioned and read_table(project).data is not None:
             return project
-        if (folder / ".git").exists():
+        if folder == root:
             break
     return None
 
 
 def read_policy(path: Path) -> tuple[Policy, Document]:
-    document = Document(path, _toml_section(path)) if path.suffix.lower() == ".toml" else read_yaml(path)
+    document = read_table(path) if path.suffix.lower() == ".toml" else read_yaml(path)
     if document.data is None:
-        raise document.error((), "there are no settings here; name at least `models` and `targets`")
+        raise document.error((), "there are no settings for tvm-compat here; name at least `models` and `targets`")
     document.require_format(FORMAT)
     return document.convert(Policy), document
-
-
-def _toml_section(path: Path) -> Any:
-    try:
-        tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool")
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path}: cannot be read as TOML in UTF-8: {error}") from error
-    return tools.get("tvm-compat") if isinstance(tools, dict) else None

@@ -8,12 +8,15 @@ from msgspec import Struct
 
 from ..results import Outcome, Severity
 
+Limit = Literal["fail-on", "min-offload", "max-partitions", "baseline", "verify"]
+
 
 class Failure(Struct, kw_only=True):
     path: str
     target: str
     version: str
-    limit: Literal["fail-on", "min-offload", "max-partitions", "baseline"]
+    options: dict[str, str] = {}
+    limit: Limit
     message: str
     rule: str | None = None
 
@@ -21,7 +24,7 @@ class Failure(Struct, kw_only=True):
 class Gate(Struct, kw_only=True):
     passed: bool
     failures: list[Failure]
-    stale: list[str]  # baseline entries and ignores that no longer match anything
+    stale: list[str]  # baseline entries, ignores and limits that no longer match anything
 
 
 class Figures(Struct, kw_only=True):

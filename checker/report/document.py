@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 from msgspec import Struct
 
 from ..gate.results import Change, Gate
@@ -16,3 +19,8 @@ class Report(Struct, kw_only=True):
     gate: Gate | None = None  # None for a survey
     changes: list[Change] = []  # between the versions of a target, where several were named
     rule_folders: list[str] = []
+    working_folder: str = "."  # within the repository
+
+    def in_repository(self, path: str) -> Path:
+        """Code hosts look for a relative path from the root, wherever the command ran."""
+        return Path(os.path.normpath(Path(self.working_folder, path)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -16,9 +17,12 @@ LONGEST = 60_000  # characters; GitHub refuses a comment of more than 65,536
 
 def escaped(text: str) -> str:
     """Text that makes no markup, link, mention or emoji."""
-    text = re.sub(r"[\\`*_\[\]|~#$!]", r"\\\g<0>", plain(text).replace("&", "&amp;"))
-    text = re.sub(r"@|:(?=\S)|(?<=www)\.", "\\g<0>&#8203;", text)  # a zero-width space stops autolinks
-    return text.replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*_\[\]|~$!]|(?<!&)#", r"\\\g<0>", _in_html(text))
+
+
+def _in_html(text: str) -> str:
+    """A zero-width space stops what GitHub links by itself."""
+    return re.sub(r"@|#(?=\d)|:(?=\S)|(?<=www)\.", r"\g<0>&#8203;", html.escape(plain(text), quote=False))
 
 
 def code(text: str) -> str:
@@ -31,7 +35,8 @@ def render(report: Report) -> str:
     blocks = ["\n".join(_summary(report)), *("\n".join(change_lines(change)) for change in report.changes)]
     for model in report.models:
         for result in model.targets:
-            if any(not cause.accepted for cause in result.causes):
+            # Among many models, one with nothing but notes gets its row alone.
+            if any(not c.accepted and (c.severity != "info" or len(report.models) == 1) for c in result.causes):
                 blocks.append("\n".join(_details(report, model, result)))
     text = ""
     for block in blocks:
@@ -62,13 +67,13 @@ def _summary(report: Report) -> Iterator[str]:
         for result in model.targets:
             figures = f"{wording.offload(result)} | {result.partitions}" if result.accelerator else "- | -"
             open_count = sum(finding.severity != "info" and not finding.accepted for finding in result.findings)
-            verdict = wording.VERDICTS[result.outcome]
-            yield f"| {escaped(model.path)} | {escaped(wording.target(result))} | {verdict} | {figures} | {open_count} |"
+            names = f"{escaped(model.path)} | {escaped(wording.target(result))}"
+            yield f"| {names} | {wording.VERDICTS[result.outcome]} | {figures} | {open_count} |"
 
 
 def _details(report: Report, model: ModelResult, result: TargetResult) -> Iterator[str]:
     causes = [cause for cause in result.causes if not cause.accepted]
-    title = escaped(f"{model.path} on {wording.target(result)}").replace("\\", "")  # HTML here, not Markdown
+    title = _in_html(f"{model.path} on {wording.target(result)}")
     yield f"<details><summary>{title}: {wording.count(len(causes), 'cause')}</summary>\n"
     for cause in causes:
         yield f"- **{cause.severity}** {code(cause.rule)}: {escaped(wording.extent(cause))}"

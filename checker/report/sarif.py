@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ..results import Cause, ModelResult, TargetResult
+from ..results import Cause, TargetResult
 from . import wording
 from .document import Report
 from .json import encode
@@ -24,15 +24,15 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 def render(report: Report) -> str:
     checks = [(model, result) for model in report.models for result in model.targets]
     rules = {cause.rule: _rule(cause) for _, result in checks for cause in result.causes}
-    results = [entry for model, result in checks for entry in _results(model, result)]
+    results = [entry for model, result in checks for entry in _results(report.in_repository(model.path), result)]
     for failure in report.gate.failures if report.gate else ():
         if not failure.rule:
             rule_id = f"gate/{failure.limit}"
             rules[rule_id] = {"id": rule_id, "shortDescription": {"text": f"The {failure.limit} limit of the gate."}}
-            message, place = _message(wording.failure(failure)), [_location(failure.path)]
+            message, place = _message(wording.failure(failure)), [_location(report.in_repository(failure.path))]
             results.append({"ruleId": rule_id, "level": "error", "message": message, "locations": place})
     unreadable = [
-        {"level": "error", "message": _message(model.error), "locations": [_location(model.path)]}
+        {"level": "error", "message": _message(model.error), "locations": [_location(report.in_repository(model.path))]}
         for model in report.models
         if model.error
     ]
@@ -50,14 +50,14 @@ def _rule(cause: Cause) -> Json:
     return rule
 
 
-def _results(model: ModelResult, result: TargetResult) -> Iterator[Json]:
+def _results(path: Path, result: TargetResult) -> Iterator[Json]:
     seen = Counter[str]()
     for finding in result.findings:
-        location = _location(model.path)
+        location = _location(path)
         if finding.output:
             location["logicalLocations"] = [{"name": finding.name or finding.output, "kind": "element"}]
         # Node names change with every export, so they stay out of the fingerprint.
-        identity = f"{model.path}|{result.target}@{result.version}|{finding.rule}|{finding.op_type}"
+        identity = f"{path.as_posix()}|{result.target}@{result.version}|{finding.rule}|{finding.op_type}"
         seen[identity] += 1
         entry: Json = {
             "ruleId": finding.rule,
@@ -73,10 +73,9 @@ def _results(model: ModelResult, result: TargetResult) -> Iterator[Json]:
 
 def _message(text: str) -> Json:
     """Brackets would make an embedded link, and braces a placeholder."""
-    text = re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", plain(text))
-    return {"text": text.replace("{", "{{").replace("}", "}}")}
+    return {"text": plain(text).replace("](", "] (").replace("{", "{{").replace("}", "}}")}
 
 
-def _location(path: str) -> Json:
-    uri = Path(path).as_uri() if Path(path).is_absolute() else quote(Path(path).as_posix())
+def _location(path: Path) -> Json:
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}

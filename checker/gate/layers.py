@@ -1,0 +1,77 @@
+"""The sources of settings: the policy file, each of its overrides, and the command line. Later ones win."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..documents import Document, Keys, did_you_mean
+from ..errors import InputError
+from ..results import ModelResult
+from ..rulebook import Rulebook
+from .discovery import identity, models_matching
+from .policy import Override, Policy, Settings, listed
+from .shapes import parse_shape
+
+
+@dataclass(eq=False)
+class Layer:
+    settings: Settings
+    document: Document | None = None  # None for the command line
+    keys: Keys = ()
+    only: set[Path] | None = None  # the models of an override
+
+    def at(self, *keys: str | int) -> AbstractContextManager[None]:
+        """Gives any complaint raised inside the file and line of these keys."""
+        return self.document.at((*self.keys, *keys)) if self.document else nullcontext()
+
+    def covers(self, model: str) -> bool:
+        return self.only is None or identity(model) in self.only
+
+    def models(self) -> list[str]:
+        """Patterns start from the folder of the policy file."""
+        models = []
+        if self.document and isinstance(self.settings, Policy | Override):
+            for position, pattern in enumerate(listed(self.settings.models)):
+                with self.at("models", position):
+                    models += models_matching(pattern.replace("\\", "/"), self.document.path.parent)
+        return models
+
+    def input_shapes(self) -> dict[str, list[int]]:
+        shapes = {}
+        for name, written in self.settings.input_shapes.items():
+            with self.at("input-shapes", name):
+                shapes[name] = parse_shape(written)
+        return shapes
+
+    def require_known_rules(self, rulebook: Rulebook) -> None:
+        for position, ignore in enumerate(self.settings.ignore):
+            with self.at("ignore", position, "target"):
+                targets = [rulebook.target(ignore.target)] if ignore.target else list(rulebook.targets.values())
+            with self.at("ignore", position, "rule"):
+                if not set(targets) & set(rulebook.targets_with(ignore.rule)):
+                    ids = {rule for target in targets for rule in target.knowledge.rules}
+                    owner = f" for {ignore.target}" if ignore.target else ""
+                    raise InputError(f"unknown rule {ignore.rule!r}{owner}{did_you_mean(ignore.rule, ids)}")
+
+    def require_pins_used(self, models: Sequence[ModelResult]) -> None:
+        """Models share pins and pass over those that they lack, so a misspelt one would go unnoticed."""
+        if any(model.error for model in models):
+            return
+        subject = f"{models[0].path} has no" if len(models) == 1 else "no model has any"
+        for key, noun, wanted, used in (
+            ("input-shapes", "input", self.settings.input_shapes, {n for m in models for n in m.input_shapes}),
+            ("dims", "symbolic dim", self.settings.dims, {name for model in models for name in model.dims}),
+        ):
+            for name in sorted(wanted.keys() - used):
+                with self.at(key, name):
+                    raise InputError(f"{subject} {noun} called {name!r}; correct the name, or remove the pin")
+
+
+def policy_layers(policy: Policy, document: Document) -> list[Layer]:
+    overrides = [Layer(entry, document, ("overrides", position)) for position, entry in enumerate(policy.overrides)]
+    for layer in overrides:
+        layer.only = set(map(identity, layer.models()))
+    return [Layer(policy, document), *overrides]
