@@ -65,7 +65,7 @@ rules:
     when: not model.static
     require: not (symbolic or symbolic_arithmetic)
     otherwise: fallback
-    message: needs static shapes; pin the symbolic sizes with --input-shape or --dim
+    message: needs static shapes (pin them with --input-shape or --dim)
     why: Vela plans memory for fixed sizes. Without dynamic_shapes, torch.export fixes every size.
     advice: Export the module without dynamic_shapes.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/ethosu/partitioner.py

@@ -55,7 +55,7 @@ rules:
   - id: tosa/quantized-onnx
     ops: [$quantizing, $quantized_ops]
     then: unknown
-    message: the model is already quantized; pass its float export instead
+    message: pass the float export instead; this model is already quantized
     why: ExecuTorch quantizes the PyTorch module itself, so quantization that was done in ONNX says nothing about it.
     advice: Export the float module with torch.onnx.export, and check that file.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/arm_quantizer.py
@@ -82,7 +82,7 @@ rules:
   - id: tosa/control-flow
     when: parent and not folded
     then: unknown
-    message: it is inside {parent.op}, where these rules have not been compared
+    message: cannot tell what happens inside {parent.op}
     why: torch.export either traces one branch or keeps torch.cond, and ONNX does not show which.
     advice: Export the branch that the device will run as a module of its own.
     rewrite: [inline-branch, unroll-loop]

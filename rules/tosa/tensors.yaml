@@ -148,7 +148,7 @@ rules:
     when: not model.static
     require: not (symbolic or symbolic_arithmetic)
     otherwise: unknown
-    message: cannot tell with symbolic sizes; pin them with --input-shape or --dim
+    message: cannot tell with symbolic sizes (pin them with --input-shape or --dim)
     why: What this release does with dynamic shapes has not been compared. Without them, torch.export fixes every size.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
     evidence: source
@@ -161,7 +161,7 @@ rules:
     when: not model.static
     require: not (symbolic_arithmetic or symbolic and computes_shape)
     otherwise: fallback
-    message: needs a size that is symbolic; pin it with --input-shape or --dim
+    message: needs a static size (pin it with --input-shape or --dim)
     why: The backend cannot compute sizes at run time. Without dynamic_shapes, torch.export fixes every size.
     advice: Export the module without dynamic_shapes.
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_supported_operators.py
