@@ -3,17 +3,10 @@
 import pytest
 
 import tvm_compat
+from tests.rules.judging import judge, placements
 from tvm_compat.graph.text import parse_model
 
 TARGETS = ["tosa", "ethos-u55", "ethos-u85"]
-
-
-def judge(text, target, opset=20, **pins):
-    return tvm_compat.check(parse_model(text, opset), [target], suggest=False, **pins).targets[0]
-
-
-def placements(result):
-    return {node.output: node.placement for node in result.nodes}
 
 
 def window(op, size, kernel, stride, pads=(0, 0, 0, 0), ceil_mode=0):

@@ -3,7 +3,7 @@
 import pytest
 
 import tvm_compat
-from tvm_compat.graph.text import parse_model
+from tests.rules.judging import judge
 
 LETTERS = {"ok": "o", "rejected": "r", "miscompiled": "m", "unknown": "u"}
 CHUNK = """(float[1,4,3] x) => (y) <int64[1] z = {0}, int64[1] one = {1}, int64[1] two = {2}, float[1,2,1] k = {1, 2}>
@@ -13,8 +13,8 @@ POSITIONS = """(float[N,3] x) => (y) <int64 z = {0}, int64 one = {1}, int64[1] l
     { s = Shape(x) n = Gather(s, z) r = Range(z, n, one) f = Cast<to=1>(r) u = Unsqueeze(f, last) %s }"""
 
 
-def check(text, version, opset=20):
-    return tvm_compat.check(parse_model(text, opset), f"relax@{version}", suggest=False).targets[0]
+def check(text, version):
+    return judge(text, f"relax@{version}")
 
 
 @pytest.mark.parametrize(
