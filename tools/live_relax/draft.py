@@ -48,6 +48,10 @@ class Draft:
     def choose(self, *choices: T) -> T:
         return choices[self.random.integers(len(choices))]
 
+    def either(self, *ways: Callable[[], str]) -> str:
+        """Only the chosen way adds to the graph."""
+        return self.choose(*ways)()
+
     def chance(self, probability: float) -> bool:
         return bool(self.random.random() < probability)
 

@@ -32,7 +32,7 @@ def unit_axes(d: Draft) -> str:
 
 def concat(d: Draft) -> str:
     x, value = d.tensor(dtypes=NUMBERS)
-    other = d.choose(lambda: x, lambda: d.weights(value.shape, value), lambda: d.input(value, d.symbolic))()
+    other = d.either(lambda: x, lambda: d.weights(value.shape, value), lambda: d.input(value, d.symbolic))
     return d.op("Concat", x, other, axis=d.axis(value.ndim))
 
 

@@ -76,7 +76,7 @@ def positions(d: Draft) -> str:
 
 def scaled(d: Draft) -> str:
     x, value = d.tensor()
-    size = d.choose(lambda: _size(d, x, d.axis(value.ndim)), lambda: _size_list(d, x, 0), lambda: d.op("Size", x))()
+    size = d.either(lambda: _size(d, x, d.axis(value.ndim)), lambda: _size_list(d, x, 0), lambda: d.op("Size", x))
     size = d.op("Cast", size, to=helper.np_dtype_to_tensor_dtype(value.dtype))
     return d.op("Div", x, d.op("Sqrt", size) if d.chance(0.3) else size)
 
