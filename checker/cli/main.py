@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 from typing import Any
 
@@ -41,5 +42,6 @@ def main() -> None:
 
     Exit status: 0 pass; 1 the gate failed or the results differ; 2 bad input, bad usage, or could not verify.
     """
-    # Graphs are millions of small objects that live to the end; the default schedule spends a third of the time on them.
-    gc.set_threshold(200_000, 20, 20)
+    # A graph is a million small objects that live to the end. Scanning them, and again at exit, doubles the time.
+    gc.set_threshold(1_000_000, 20, 20)
+    atexit.register(gc.freeze)

@@ -13,7 +13,7 @@ from ..graph import Node, macs
 from ..graph.symbols import typical
 from ..results import Declined, RewriteResult, Standing, Verification
 from .application import Application, Edit, apply_rewrite
-from .index import rewrite_ids, summary
+from .index import summary
 
 _DATA_MOVEMENT = frozenset({"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Slice", "Concat", "Transpose", "Identity"})
 
@@ -23,8 +23,7 @@ def wanted(assessment: Assessment) -> dict[str, set[str]]:
     places: dict[str, set[str]] = {}
     for hit in (*assessment.errors, *assessment.hits):
         for rewrite in () if hit.rule.spec.automatic else hit.rule.rewrites:
-            if rewrite in rewrite_ids():
-                places.setdefault(rewrite, set()).update([hit.node.y.name] if hit.node else [])
+            places.setdefault(rewrite, set()).update([hit.node.y.name] if hit.node else [])
     return places
 
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..graph import Graph, Model
 from ..results import Precision, Verification
-from ..verification import Program, Region, compare
 from .application import Edit
+
+if TYPE_CHECKING:  # imported on use: a plain check needs no kernels
+    from ..verification import Program, Region
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ def in_running_order(graph: Graph) -> Model:
 
 
 def program(graph: Graph) -> Program:
+    from ..verification import Program
+
     model = in_running_order(graph)
     return Program(model.skeleton(), lambda name: model.body.constants[name].load(), model.external.folder)
 
@@ -34,6 +39,8 @@ def program(graph: Graph) -> Program:
 def compare_graphs(
     before: Graph, after: Graph, trial: Trial, regions: Sequence[Region] = (), precision: Precision = "float"
 ) -> Verification:
+    from ..verification import compare
+
     return compare(
         program(before),
         program(after),
@@ -69,6 +76,8 @@ def combined(results: Sequence[Verification]) -> Verification:
 
 
 def _regions(edit: Edit) -> list[Region]:
+    from ..verification import Region
+
     regions = []
     for replacement in edit.replacements:
         before = [node.proto for node in sorted(replacement.removed, key=lambda node: node.index)]

@@ -157,7 +157,7 @@ class _FileCompiler:
         if not effect or (rule.then and rule.otherwise) or (rule.require is None) != (rule.otherwise is None):
             raise document.error(keys, "a rule needs either `require` with `otherwise`, or `then` alone")
         rewrites = rule.rewrites
-        for name in set(rewrites) - set(self.rewrites or rewrites):
+        for name in set(rewrites) - set(self.rewrites):
             raise document.error((*keys, "rewrite"), f"unknown rewrite {name!r}{did_you_mean(name, self.rewrites)}")
         variables = ["nodes"] if rule.scope == "partition" else []
         require = self._optional((*keys, "require"), rule.require, *variables)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from .. import rules as built_in  # type: ignore[attr-defined]
 from ..documents import Document, did_you_mean, read_yaml
 from ..errors import InputError
 from . import schema
@@ -19,7 +19,7 @@ from .compiler import File, compile_layers
 from .target import Setup, Target
 from .versions import in_range, release
 
-BUILT_IN = Path(built_in.__file__).parent
+BUILT_IN = Path(import_module("..rules", __package__).__path__[0])
 ROOT = "general"  # every target extends it
 _INHERITED = ("title", "versions", "compared", "read", "outside", "caveat", "ignore_domains", "partitioning")
 
