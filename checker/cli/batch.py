@@ -6,9 +6,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,7 +81,9 @@ def _in_workers(checker: Checker, jobs: list[Job], workers: int) -> Generator[Mo
         size = max(len(batch) // workers // _CHUNKS_PER_WORKER, 1)
         try:
             # Not pool.map, which cancels its futures on an interrupt; the pool then raises when its workers end.
-            for chunk in [pool.submit(_check_chunk, checker, batch[i : i + size]) for i in range(0, len(batch), size)]:
+            with _interrupts_ignored():
+                chunks = [pool.submit(_check_chunk, checker, batch[i : i + size]) for i in range(0, len(batch), size)]
+            for chunk in chunks:
                 for result in chunk.result():
                     done += 1
                     yield result
@@ -97,6 +99,16 @@ def _in_workers(checker: Checker, jobs: list[Job], workers: int) -> Generator[Mo
             for worker in multiprocessing.active_children():
                 worker.terminate()
             raise
+
+
+@contextmanager
+def _interrupts_ignored() -> Iterator[None]:
+    """Workers inherit this. One that is spawned rather than forked imports onnx before `_start_worker` runs."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _check_chunk(checker: Checker, jobs: list[Job]) -> list[ModelResult]:

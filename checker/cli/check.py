@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 @click.option(
     "--fail-on",
     type=click.Choice(["error", "warning", "never"], case_sensitive=False),
-    help="The lightest finding that fails the gate.  [default: error]",
+    help="The lightest finding that fails the gate.  [default: error; with a baseline, any new one]",
 )
 @click.option(
     "--min-offload", metavar="PERCENT", callback=shared.percent, help="Fail below this share of MACs offloaded."
@@ -61,6 +61,7 @@ if TYPE_CHECKING:
 @click.pass_context
 def check(
     ctx: click.Context,
+    /,
     paths: tuple[str, ...],
     targets: tuple[str, ...],
     rules: tuple[Path, ...],
@@ -77,15 +78,15 @@ def check(
 ) -> None:
     """Predict what each target does with the models.
 
-    PATH is a model, a folder or a glob; without one, the policy file names the models. Without a target, every target
-    is surveyed and nothing fails.
+    PATH is a model, a folder or a glob; without one, the policy file names the models. Without a target, a limit or a
+    baseline, every target is surveyed and nothing fails.
     """
     from ..gate.jobs import plan_run
     from ..gate.policy import Settings
 
     run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
     reports = [(name, None if path == Path("-") else path) for name, path in (*also, (output_format, output))]
-    _check_destinations(run, [path for _, path in reports if path], update_baseline)
+    _check_destinations(run, reports, update_baseline)
 
     from .batch import Checker  # imports onnx, so a mistake in the settings is reported before that wait
 
@@ -95,14 +96,17 @@ def check(
     for name, path in reports:
         _write(report, name, path, verbose or (verify and not run.gated))
     if update_baseline:
-        click.echo(f"wrote the baseline {run.baseline}", err=True)
+        complain(str(run.baseline), "baseline written")
     ctx.exit(_conclude(report, shown=any(path is None for _, path in reports)))
 
 
-def _check_destinations(run: Run, outputs: Sequence[Path], update_baseline: bool) -> None:
+def _check_destinations(run: Run, reports: Sequence[tuple[str, Path | None]], update_baseline: bool) -> None:
+    shown = sorted(name for name, path in reports if path is None)
+    if len(shown) > 1 and shown != ["github", "terminal"]:  # annotations are meant to stand in a log
+        raise InputError(f"{' and '.join(shown)} cannot share standard output; send one of them to a file")
     sources = [*(Path(job.path) for job in run.jobs), *filter(None, [run.policy_file])]
     taken = [run.baseline.resolve()] if run.baseline else []
-    for output in outputs:
+    for output in (path for _, path in reports if path):
         if output.suffix.lower() == ".onnx" or output.resolve() in taken:
             raise InputError(f"{output}: that is a model, the baseline or another report; choose another path")
         require_writable(output, sources)
@@ -114,6 +118,7 @@ def _check_destinations(run: Run, outputs: Sequence[Path], update_baseline: bool
 
 
 def _report(run: Run, checker: Checker, workers: int | None, update_baseline: bool) -> Report:
+    from ..api import label
     from ..gate.baseline import Baseline
     from ..gate.changes import version_changes
     from ..gate.decision import decide
@@ -129,8 +134,8 @@ def _report(run: Run, checker: Checker, workers: int | None, update_baseline: bo
         models=models,
         gate=decide(run, models, baseline, update_baseline) if run.gated else None,
         changes=version_changes(models),
-        rule_folders=list(map(str, run.rules)),
-        working_folder=Path.cwd().relative_to(repository_root() or Path.cwd()).as_posix(),
+        rule_folders=list(map(label, run.rules)),
+        working_folder=label(Path.cwd().relative_to(repository_root() or Path.cwd()).as_posix()),
     )
 
 

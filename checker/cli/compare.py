@@ -21,7 +21,7 @@ from .output import BAD_INPUT, FAILED, emit, progress, terminal_page
 @shared.output_format("terminal", "json")
 @click.pass_context
 def verify(
-    ctx: click.Context, before: str, after: str, inputs: Path | None, output_format: str, **settings: Any
+    ctx: click.Context, /, before: str, after: str, inputs: Path | None, output_format: str, **settings: Any
 ) -> None:
     """Run two models in numpy and compare their results.
 

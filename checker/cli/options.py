@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from ..errors import InputError
-from ..gate.shapes import parse_shape
+from ..gate.spelling import parse_percent, parse_shape
 from ..report import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -36,10 +36,7 @@ def _size(text: str) -> int:
 
 
 def percent(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
-    value = None if text is None else click.FLOAT.convert(text.removesuffix("%"), param, ctx)
-    if value is not None and not 0 <= value <= 100:
-        raise click.BadParameter(f"{text} is not a percentage from 0 to 100")
-    return value
+    return None if text is None else parse_percent(text)
 
 
 def further_reports(ctx: click.Context, param: click.Parameter, words: Sequence[str]) -> list[tuple[str, Path]]:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -24,7 +24,10 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def complain(message: str, label: str = "error") -> None:
     from ..report.page import plain
 
-    click.echo(f"{label}: {plain(message)}", err=True)
+    try:
+        click.echo(f"{label}: {plain(message)}", err=True)
+    except OSError:
+        _discard(sys.stderr)
 
 
 def emit(text: str, destination: Path | None = None) -> None:
@@ -45,13 +48,13 @@ def terminal_page(destination: Path | None = None) -> Iterator[Page]:
 
     page = Page(Console(file=io.StringIO(), width=100, color_system=None) if destination else Console())
     yield page
-    with page.console.capture() as captured:
-        page.show()
-    if destination:
-        emit(captured.get(), destination)
-        return
     with _standard_output():
-        click.echo(captured.get().encode(page.console.encoding, "backslashreplace"), nl=False)
+        with page.console.capture() as captured:
+            page.show()
+        if destination:
+            emit(captured.get(), destination)
+        else:
+            click.echo(captured.get().encode(page.console.encoding, "backslashreplace"), nl=False)
 
 
 @contextmanager
@@ -60,15 +63,20 @@ def _standard_output() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes, and fails, again at exit
+        _discard(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             raise InputError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python flushes it, and fails, again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, if that is a terminal. It appears at the first report and leaves no trace."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: None
         return
     from rich.console import Console

@@ -54,7 +54,7 @@ class _File(Struct, kw_only=True, forbid_unknown_fields=True):
 def open_findings(result: TargetResult) -> dict[Kind, list[tuple[str, Finding]]]:
     """The errors and warnings that no ignore covers, each with the shape of its node."""
     shapes = {node.output: node.shape for node in result.nodes}
-    kinds = defaultdict(list)
+    kinds: dict[Kind, list[tuple[str, Finding]]] = defaultdict(list)
     for finding in result.findings:
         if finding.severity != "info" and finding.accepted in (None, "baseline"):
             shape = shapes.get(finding.output or "", "model")

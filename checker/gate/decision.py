@@ -93,7 +93,11 @@ def _partitions(result: TargetResult, limits: Limits, entry: Entry | None) -> It
     if most is not None and now > most:
         yield _Breach("max-partitions", f"the partition count is {now}, {now - most} above the maximum of {most}")
     if entry and limits.fail_on != "never":
-        yield _Breach("baseline", f"partitions rose by {now - entry.partitions}, from {entry.partitions} to {now}")
+        message = f"partitions rose by {now - entry.partitions}, from {entry.partitions} to {now}"
+        accepted = all(finding.accepted for finding in result.findings if finding.severity != "info")
+        if accepted and result.offloaded_macs_percent >= entry.offloaded_macs_percent:
+            message += ", with no new finding and no offload lost; if that is intended, run with --update-baseline"
+        yield _Breach("baseline", message)
 
 
 def _verifications(result: TargetResult) -> Iterator[_Breach]:

@@ -13,13 +13,16 @@ from ..errors import InputError
 
 def models_named(argument: str) -> list[str]:
     """For the command line. A plain path comes back as given even if it is missing, to be reported with the rest."""
-    if not Path(argument).is_dir() and (os.path.lexists(argument) or not glob.has_magic(argument)):
+    is_folder = os.path.isdir(argument)  # noqa: PTH112 (Path.is_dir raises on a path that may not be read)
+    if argument and not is_folder and (os.path.lexists(argument) or not glob.has_magic(argument)):
         return [argument]
     return models_matching(argument, Path())
 
 
 def models_matching(pattern: str, base: Path) -> list[str]:
     """Sorted, and relative to the working folder unless the pattern is absolute."""
+    if not pattern:  # an unset shell variable, more often than a way to say "here"
+        raise InputError("the path of a model is empty; write . for the whole folder")
     matches = [base / pattern] if os.path.lexists(base / pattern) else _expand(pattern, base)
     models = {model for match in matches for model in (_within(match) if match.is_dir() else [match])}
     if not models:

@@ -13,7 +13,7 @@ from ..results import ModelResult
 from ..rulebook import Rulebook
 from .discovery import identity, models_matching
 from .policy import Override, Policy, Settings, listed
-from .shapes import parse_shape
+from .spelling import parse_shape
 
 
 @dataclass(eq=False)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
-from ..documents import Document, read_yaml
+from ..documents import Document, Keys, read_yaml
 from .pyproject import read_table
+from .spelling import parse_percent
 
 FORMAT = 1
 FailOn = Literal["error", "warning", "never"]
@@ -22,9 +23,13 @@ class _Keys(Struct, forbid_unknown_fields=True, kw_only=True, rename="kebab"):
 
 class Ignore(_Keys, kw_only=True):
     rule: str
-    reason: Annotated[str, Meta(pattern=r"\S")]
+    reason: str = ""
     node: str = "*"  # a pattern for the node's name or first output
     target: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.reason.strip():
+            raise ValueError(f"give the `reason` for ignoring {self.rule}")
 
 
 class TargetEntry(_Keys, kw_only=True):
@@ -88,4 +93,24 @@ def read_policy(path: Path) -> tuple[Policy, Document]:
     if document.data is None:
         raise document.error((), "there are no settings for tvm-compat here; name at least `models` and `targets`")
     document.require_format(FORMAT)
+    _respell(document, (), document.data)
     return document.convert(Policy), document
+
+
+def _respell(document: Document, keys: Keys, settings: Any) -> None:
+    """Takes what the flags take, and a section whose entries are all commented out."""
+    if not isinstance(settings, dict):
+        return
+    for section in ("options", "input-shapes", "dims", "ignore", "rules", "overrides"):
+        if settings.get(section, ()) is None:
+            del settings[section]
+    if isinstance(level := settings.get("fail-on"), str):
+        settings["fail-on"] = level.lower()
+        if level.lower() not in get_args(FailOn):
+            raise document.error((*keys, "fail-on"), f"fail-on takes error, warning or never, not {level!r}")
+    if isinstance(share := settings.get("min-offload"), str):
+        with document.at((*keys, "min-offload")):
+            settings["min-offload"] = parse_percent(share)
+    if isinstance(overrides := settings.get("overrides"), list):
+        for position, override in enumerate(overrides):
+            _respell(document, (*keys, "overrides", position), override)

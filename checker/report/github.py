@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..results import Cause, TargetResult
 from . import wording
 from .document import Report
 from .page import plain
@@ -12,28 +13,35 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 def render(report: Report) -> str:
-    return "".join(_annotations(report))
-
-
-def _annotations(report: Report) -> Iterator[str]:
     # GitHub shows only the first few of each level, so what failed the gate comes first.
-    for model in report.models:
-        if model.error:
-            yield _command(report, "error", model.path, "unreadable model", model.error)
-    failures = report.gate.failures if report.gate else []
-    for failure in failures:
-        title = f"{failure.rule or failure.limit} on {failure.target} {failure.version}"
-        yield _command(report, "error", failure.path, title, failure.message)
-    reported = {(failure.path, failure.target, failure.version, failure.rule) for failure in failures}
+    lines = [_command(report, "error", m.path, "unreadable model", m.error) for m in report.models if m.error]
+    others: list[str] = []
     for model in report.models:
         for result in model.targets:
-            for cause in result.causes:
-                if not cause.accepted and (model.path, result.target, result.version, cause.rule) not in reported:
-                    message = f"{wording.extent(cause)}: {wording.complaint(cause)}. {cause.why}"
-                    title = f"{cause.rule} on {result.target} {result.version}"
-                    yield _command(report, _LEVELS[cause.severity], model.path, title, message)
-    for entry in report.gate.stale if report.gate else ():
-        yield f"::notice title=stale entry::{_data(entry)}\n"
+            lines += _failures(report, model.path, result)
+            others += _open_causes(report, model.path, result)
+    stale = [f"::notice title=stale entry::{_data(entry)}\n" for entry in (report.gate.stale if report.gate else ())]
+    return "".join(lines + others + stale)
+
+
+def _failures(report: Report, path: str, result: TargetResult) -> Iterator[str]:
+    for failure in report.failures_of(path, result):
+        reasons = [_reason(cause, result) for cause in result.causes if cause.rule == failure.rule]
+        title = f"{failure.rule or failure.limit} on {wording.target(result)}"
+        yield _command(report, "error", path, title, ". ".join([failure.message.rstrip("."), *reasons[:1]]))
+
+
+def _open_causes(report: Report, path: str, result: TargetResult) -> Iterator[str]:
+    failed = {failure.rule for failure in report.failures_of(path, result)}
+    for cause in result.causes:
+        if not cause.accepted and cause.rule not in failed:
+            message = f"{wording.extent(cause)}: {wording.complaint(cause)}. {_reason(cause, result)}"
+            yield _command(report, _LEVELS[cause.severity], path, f"{cause.rule} on {wording.target(result)}", message)
+
+
+def _reason(cause: Cause, result: TargetResult) -> str:
+    helping = [rewrite for rewrite in wording.rewrites_for(cause, result) if rewrite.status == "helps"]
+    return cause.why + "".join(f" Fix: {rewrite.id}, {wording.rewrite_effect(rewrite)}." for rewrite in helping)
 
 
 def _command(report: Report, level: str, path: str, title: str, message: str) -> str:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
 import msgspec
 
 from .document import SCHEMA_VERSION, Report
 
+# JSON lets these stand, but a terminal or a CI runner that is shown the report would act on them.
+_ACTIVE = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
 
 def encode(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value)).decode() + "\n"
+    text = msgspec.json.format(msgspec.json.encode(value)).decode().replace("##[", "##\\u005b")
+    return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
 def render(report: Report) -> str:

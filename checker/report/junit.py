@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from . import wording
@@ -12,10 +11,6 @@ from .page import plain
 
 def render(report: Report) -> str:
     root = Element("testsuites", name="tvm-compat")
-    failures = defaultdict(list)
-    for failure in report.gate.failures if report.gate else ():
-        key = failure.path, failure.target, failure.version, *failure.options.values()
-        failures[key].append((failure.limit, plain(failure.message)))
     for model in report.models:
         path, file = plain(model.path), plain(report.in_repository(model.path).as_posix())
         suite = SubElement(root, "testsuite", name=path)
@@ -23,9 +18,9 @@ def render(report: Report) -> str:
             SubElement(SubElement(suite, "testcase", classname=path, name="load"), "error", message=plain(model.error))
         for result in model.targets:
             case = SubElement(suite, "testcase", classname=path, name=plain(wording.target(result)), file=file)
-            if failed := failures.get((model.path, result.target, result.version, *result.options.values())):
-                element = SubElement(case, "failure", type=failed[0][0], message=failed[0][1])
-                element.text = "\n".join(f"{limit}: {message}" for limit, message in failed)
+            if failed := report.failures_of(model.path, result):
+                element = SubElement(case, "failure", type=failed[0].limit, message=plain(failed[0].message))
+                element.text = "\n".join(f"{failure.limit}: {plain(failure.message)}" for failure in failed)
             lines = [f"outcome: {wording.VERDICTS[result.outcome]}"]
             lines += [f"offload: {wording.offload(result)}", f"partitions: {result.partitions}"] * result.accelerator
             lines += [f"{c.accepted or c.severity} {c.rule}: {wording.complaint(c)}" for c in result.causes]

@@ -52,17 +52,19 @@ def _rule(cause: Cause) -> Json:
 
 def _results(path: Path, result: TargetResult) -> Iterator[Json]:
     seen = Counter[str]()
+    changed = wording.settings({name: result.options[name] for name in result.changed_options})
+    target = f"{result.target} {result.version}" + (f" ({changed})" if changed else "")
     for finding in result.findings:
         location = _location(path)
         if finding.output:
             location["logicalLocations"] = [{"name": finding.name or finding.output, "kind": "element"}]
         # Node names change with every export, so they stay out of the fingerprint.
-        identity = f"{path.as_posix()}|{result.target}@{result.version}|{finding.rule}|{finding.op_type}"
+        identity = f"{path.as_posix()}|{target}|{finding.rule}|{finding.op_type}"
         seen[identity] += 1
         entry: Json = {
             "ruleId": finding.rule,
             "level": _LEVELS[finding.severity],
-            "message": _message(f"{result.target} {result.version}: {wording.located(finding)}"),
+            "message": _message(f"{target}: {wording.located(finding)}"),
             "locations": [location],
             "partialFingerprints": {"finding/v1": hashlib.sha256(f"{identity}|{seen[identity]}".encode()).hexdigest()},
         }
