@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,14 +12,15 @@ import onnx
 from ..errors import InputError
 from .constants import Constant
 from .control_flow import CONTROL_FLOW, type_of
-from .functions import expand_call, expanded_sizes
-from .inference import output_types, propagate_constants, set_stored, set_type
+from .functions import Functions, key_of
+from .inference import RankError, output_types, propagate_constants, set_stored, set_type
 from .model import Body, Model
 from .onnx_inference import Inferred, declared_type
 from .order import REEXPORT, Wiring, in_running_order
 from .pins import declared_dims, is_named
 from .signatures import NEWEST_OPSET
 from .symbols import Sym, is_static, symbol
+from .validity import require_well_formed
 from .view import Graph, Node, Subgraph, Tensor
 
 MAX_NODES = 500_000
@@ -55,17 +57,18 @@ def _collect(graph: Subgraph, parent: Node | None, into: list[Node]) -> None:
 
 class _Builder:
     def __init__(self, model: Model) -> None:
-        self.model = model
-        self.function_sizes = expanded_sizes(model)
+        self.functions = Functions(model)
+        self.model = replace(model, opsets=self.functions.opsets)
         self.named_dims: dict[str, Sym] = {}
-        self.node_count = 0.0
+        self.node_count = 0
 
     def subgraph(
         self, body: Body, outer: Mapping[str, Tensor], input_types: Sequence[Inferred], depth: int
     ) -> Subgraph:
         if depth > MAX_NESTING:
             raise _FatalError(f"subgraphs nest more than {MAX_NESTING} deep, which is the limit; flatten the model")
-        self._count(len(body.nodes))
+        self._require_room(len(body.nodes))
+        self.node_count += len(body.nodes)
         tensors = {name: Tensor(name) for name in body.constants}
         for name, constant in body.constants.items():
             set_stored(tensors[name], constant)
@@ -99,9 +102,8 @@ class _Builder:
                 tensors[value.name].is_output = True
         return Subgraph(nodes, inputs, [visible[value.name] for value in body.outputs], tensors)
 
-    def _count(self, nodes: float) -> None:
-        self.node_count += nodes
-        if self.node_count > MAX_NODES:
+    def _require_room(self, nodes: float) -> None:
+        if self.node_count + nodes > MAX_NODES:
             raise _FatalError(
                 f"the model has more than {MAX_NODES:,} nodes with its functions and loops expanded, "
                 "which is the limit; check it in parts"
@@ -126,44 +128,47 @@ class _Builder:
     def _node(self, wiring: Wiring, visible: Mapping[str, Tensor], depth: int) -> Node:
         inputs = [visible[name] if name else None for name in wiring.inputs]
         outputs = [Tensor(name) if name else None for name in wiring.outputs]
-        call_size = (
-            self.function_sizes.get((wiring.proto.domain, wiring.proto.op_type)) if self.function_sizes else None
-        )
-        self._count(call_size or 0)
-        node = Node(
-            wiring.proto,
-            self.model,
-            inputs,
-            outputs,
-            [visible[name] for name in wiring.captures],
-            call_size is not None,
-        )
+        is_call = bool(self.functions.protos) and key_of(wiring.proto) in self.functions.protos
+        node = Node(wiring.proto, self.model, inputs, outputs, [visible[name] for name in wiring.captures], is_call)
         for tensor in node.writes:
             tensor.producer = node
         try:
-            self._infer(node, visible, depth)
+            self._infer(node, is_call, visible, depth)
         except _FatalError:
             raise
         except _INVALID_NODE as error:
-            # A branch that is never taken may not fit its inputs, and a newer opset may mean more than we know.
-            if depth == 0 and self.model.opsets.get("", 0) <= NEWEST_OPSET:
-                cause = " ".join(str(error).split("\n\n")[0].split()).rstrip(".")
-                raise _FatalError(f"{node!r} is not valid: {cause}; check the input shapes, or {REEXPORT}") from error
+            self._excuse(node, error, depth)
         return node
 
-    def _infer(self, node: Node, visible: Mapping[str, Tensor], depth: int) -> None:
+    def _excuse(self, node: Node, error: Exception, depth: int) -> None:
+        """A branch that is never taken may not fit its inputs, and a newer opset may mean more than we know."""
+        too_new = self.model.opsets.get("", 0) > NEWEST_OPSET
+        try:
+            require_well_formed(node)
+        except InputError as fault:
+            if not too_new:
+                raise _FatalError(f"{node!r} is not valid: {fault}; {REEXPORT}") from error
+            node.kind = ""
+        if isinstance(error, RankError):
+            raise _FatalError(error) from error
+        if depth == 0 and not too_new:
+            raise _FatalError(
+                f"{node!r} is not valid: {_cause(error)}; check the input shapes, or {REEXPORT}"
+            ) from error
+
+    def _infer(self, node: Node, is_call: bool, visible: Mapping[str, Tensor], depth: int) -> None:
         def build_body(attribute: str, types: Sequence[Inferred]) -> Subgraph:
-            if not isinstance(node.attributes.get(attribute), onnx.GraphProto):
-                raise InputError(f"it has no graph named {attribute}")
             return self.subgraph(Body.of(node.attributes[attribute], self.model.external), visible, types, depth + 1)
 
-        if not node.kind and (node.proto.domain, node.op_type) in self.function_sizes:
-            node.function = self._call(node, visible, depth)
+        if is_call:
+            self._require_room(self.functions.size(node.proto))
+            node.function = self.subgraph(self.functions.expand(node.proto), visible, (), depth + 1)
             types = list(map(type_of, node.function.outputs))
         elif node.kind == "Constant":
             set_stored(node.y, Constant.of_node(node.proto, self.model.external))
             return
         elif node.kind in CONTROL_FLOW:
+            require_well_formed(node)
             types = CONTROL_FLOW[node.kind](node, build_body)
         else:
             types = output_types(node)
@@ -172,11 +177,10 @@ class _Builder:
                 set_type(tensor, inferred)
         propagate_constants(node)
 
-    def _call(self, node: Node, visible: Mapping[str, Tensor], depth: int) -> Subgraph:
-        # A function may use domains that the model itself does not import.
-        imported = {opset.domain: opset.version for f in self.model.functions for opset in f.opset_import}
-        self.model = replace(self.model, opsets={**imported, **self.model.opsets})
-        return self.subgraph(expand_call(node.proto, self.model), visible, (), depth + 1)
+
+def _cause(error: Exception) -> str:
+    first_paragraph = " ".join(str(error).split("\n\n")[0].split())
+    return re.sub(r"^\[\w+Error\] ?", "", first_paragraph).rstrip(".")[:300]
 
 
 def _trust_declaration(tensor: Tensor, declared: Inferred) -> None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from ..errors import InputError
+from .external import ExternalData
 
 SMALL = 64  # elements: shapes, axes and scales fit, weights do not
+MAX_RANK = 64  # as in numpy
+MAX_SPARSE_ELEMENTS = 2**26  # once the zeros are written out
 
 DTYPE_NAMES = {
     code: "string" if code == TensorProto.STRING else helper.tensor_dtype_to_np_dtype(code).name
@@ -26,12 +28,9 @@ def numpy_dtype(name: str) -> np.dtype:
     return helper.tensor_dtype_to_np_dtype(DTYPE_CODES[name])
 
 
-@dataclass(frozen=True)
-class ExternalData:
-    """Where a model's external tensors live, and whether the large ones may be read."""
-
-    folder: Path | None = None
-    read_weights: bool = True
+def is_small(shape: Sequence[int]) -> bool:
+    """An empty tensor can still be too large to list: [1000000000, 0] has that many rows."""
+    return math.prod(filter(None, shape)) <= SMALL
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +50,25 @@ class Constant:
 
     @classmethod
     def stored(cls, proto: TensorProto, external: ExternalData) -> Constant:
-        if proto.data_type not in DTYPE_NAMES or min(proto.dims, default=0) < 0:
-            raise InputError(f"tensor {proto.name!r} has no valid type and shape; export the model again")
-        return cls(DTYPE_NAMES[proto.data_type], tuple(proto.dims), lambda: _read(proto, external), proto)
+        shape = _checked_shape(proto, proto.dims)
+        return cls(DTYPE_NAMES[proto.data_type], shape, lambda: _read(proto, external), proto)
 
     @classmethod
     def sparse(cls, proto: onnx.SparseTensorProto, external: ExternalData) -> Constant:
-        values = cls.stored(proto.values, external)
+        values, shape = cls.stored(proto.values, external), _checked_shape(proto.values, proto.dims)
+        name, indices = proto.values.name, cls.stored(proto.indices, external)
 
         def densify() -> np.ndarray:
-            dense = np.zeros(proto.dims, numpy_dtype(values.dtype))
-            indices = _read(proto.indices, external)
-            dense[np.unravel_index(indices, dense.shape) if indices.ndim == 1 else tuple(indices.T)] = values.load()
+            if math.prod(shape) > MAX_SPARSE_ELEMENTS:
+                raise InputError(f"the sparse tensor {name!r} is past the limit of {MAX_SPARSE_ELEMENTS:,} values")
+            dense, places = np.zeros(shape, numpy_dtype(values.dtype)), indices.load()
+            try:
+                dense[np.unravel_index(places, shape) if places.ndim == 1 else tuple(places.T)] = values.load()
+            except (IndexError, TypeError, ValueError) as error:
+                raise InputError(f"the sparse tensor {name!r} has bad indices; export the model again") from error
             return dense
 
-        return cls(values.dtype, tuple(proto.dims), densify)
+        return cls(values.dtype, shape, densify)
 
     @classmethod
     def of_node(cls, node: onnx.NodeProto, external: ExternalData) -> Constant:
@@ -81,7 +84,7 @@ class Constant:
         return cls.of(np.array(helper.get_attribute_value(attribute), dtype))
 
     def small_value(self) -> np.ndarray | None:
-        if self.size > SMALL:
+        if not is_small(self.shape):
             return None
         try:
             return self.load()
@@ -103,15 +106,21 @@ class Constant:
         return stub
 
 
+def _checked_shape(proto: TensorProto, dims: Sequence[int]) -> tuple[int, ...]:
+    shape = tuple(dims)
+    if proto.data_type not in DTYPE_NAMES or min(shape, default=0) < 0 or len(shape) > MAX_RANK:
+        raise InputError(f"tensor {proto.name!r} has no valid type and shape; export the model again")
+    return shape
+
+
 def _read(proto: TensorProto, external: ExternalData) -> np.ndarray:
-    if proto.data_location == TensorProto.EXTERNAL:
-        if external.folder is None:
-            raise InputError(f"the data of {proto.name!r} is external: pass the model's path, or load its data first")
-        if not external.read_weights and math.prod(proto.dims) > SMALL:
-            raise InputError(f"the values of {proto.name!r} are in an external file, which only fix and verify read")
-        original, proto = proto, TensorProto()
-        proto.CopyFrom(original)  # to_array would otherwise keep the data in the model
     try:
-        return numpy_helper.to_array(proto, str(external.folder or ""))
-    except (OSError, ValueError, TypeError, onnx.checker.ValidationError) as error:
-        raise InputError(f"cannot read the weights of {proto.name!r}: {str(error).splitlines()[0]}") from error
+        if proto.data_location != TensorProto.EXTERNAL:
+            return numpy_helper.to_array(proto)
+        if external.folder and not external.read_weights and not is_small(proto.dims):
+            raise InputError(f"the values of {proto.name!r} are in an external file, which only fix and verify read")
+        most_bytes = math.prod(proto.dims) * numpy_dtype(DTYPE_NAMES[proto.data_type]).itemsize
+        return numpy_helper.to_array(external.bounded(proto, most_bytes), str(external.folder))
+    except (OSError, ValueError, TypeError, RuntimeError, onnx.checker.ValidationError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise InputError(f"cannot read the values of {proto.name!r} ({cause}); export the model again") from error

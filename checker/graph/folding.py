@@ -35,7 +35,7 @@ def fold(node: Node, value_of: Callable[[Tensor], np.ndarray | None]) -> list[np
             result = _FOLDS[node.kind](node, *values)
             results = result if isinstance(result, list) else [result]
             return [_typed(np.asarray(r), tensor) for r, tensor in zip(results, node.writes, strict=True)]
-    except (ArithmeticError, IndexError, TypeError, ValueError):  # symbolic where a number is needed, or a bad index
+    except (ArithmeticError, IndexError, MemoryError, TypeError, ValueError):  # a symbol for a number, a bad index
         return None
 
 
@@ -44,6 +44,8 @@ def _typed(value: np.ndarray, tensor: Tensor) -> np.ndarray:
     if value.dtype == object and any(isinstance(item, Sym) for item in value.flat):
         if "int" not in tensor.dtype:
             raise TypeError("only integers stay symbolic")
+        if any(not isinstance(item, Sym) and not -(2**63) <= item < 2**63 for item in value.flat):
+            raise OverflowError("Python's integers would grow without end")
         return value.reshape(tensor.shape)
     return value.astype(numpy_dtype(tensor.dtype), copy=False).reshape(tensor.shape)
 

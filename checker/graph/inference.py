@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-import math
-
 from ..errors import InputError
-from .constants import SMALL, Constant
+from .constants import MAX_RANK, Constant, is_small
 from .folding import SHAPE_READERS, can_fold, fold
 from .onnx_inference import Inferred, infer_with_onnx
 from .shapes import symbolic_shape
-from .signatures import signature
+from .signatures import TWIN_OPSET, signature
 from .symbols import Shape, is_static, symbol
+from .validity import require_well_formed
 from .view import Node, Tensor
 from .window import GLOBAL_POOLS, POOLS, WINDOWED, window_of
 
-_TWIN_OPSET = 17  # the last at which every reduction takes its axes as an attribute
 _RANDOM = frozenset(
     {"Bernoulli", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike"}
 )
 _SHAPE_PRESERVING = frozenset(
     {"MeanVarianceNormalization", "GroupNormalization", "LayerNormalization", "SimplifiedLayerNormalization"}
 )
+
+_NOT_LEFT_TO_ONNX = WINDOWED | _SHAPE_PRESERVING
+# The input whose length is the output's rank. onnx makes up that many dims, however many that is.
+_RANK_INPUTS = {"Col2Im": 1, "ConstantOfShape": 0, "Expand": 1, "Reshape": 1}
+
+
+class RankError(InputError):
+    def __init__(self, tensor: Tensor) -> None:
+        super().__init__(f"tensor {tensor.name!r} has more than the limit of {MAX_RANK} dims; export the model again")
 
 
 def set_type(tensor: Tensor, inferred: Inferred) -> None:
@@ -29,6 +36,8 @@ def set_type(tensor: Tensor, inferred: Inferred) -> None:
     if tensor.container is None:
         tensor.container = inferred.container
     if tensor.shape is None and inferred.shape is not None:
+        if len(inferred.shape) > MAX_RANK:
+            raise RankError(tensor)
         sizes = enumerate(inferred.shape)
         tensor.shape = tuple(symbol(f"{tensor.name}[{axis}]") if size is None else size for axis, size in sizes)
 
@@ -41,6 +50,9 @@ def set_stored(tensor: Tensor, constant: Constant) -> None:
 
 def output_types(node: Node) -> list[Inferred]:
     """May be shorter than the node's outputs. Raises if the node is not valid."""
+    typed = node.signature.schema and all(t.dtype or t.container is not None for t in node.inputs if t)
+    if not typed or node.kind in _NOT_LEFT_TO_ONNX:
+        require_well_formed(node)
     window = window_of(node) if node.kind in WINDOWED else None
     if node.twin and node.domain:
         types = _twin_types(node, shaped=window is None)
@@ -48,7 +60,9 @@ def output_types(node: Node) -> list[Inferred]:
         types = [Inferred(node.x.dtype), Inferred("int64")]
     elif node.kind in _SHAPE_PRESERVING and len(node.outputs) == 1:
         return [Inferred(node.x.dtype, node.x.shape)]
-    elif node.signature.schema and all(t.dtype or t.container is not None for t in node.inputs if t):
+    elif typed:
+        if node.kind in _RANK_INPUTS:
+            _require_plausible_rank(node)
         types = infer_with_onnx(node.signature, node.proto.attribute, node.inputs, node.outputs)
     else:
         return []
@@ -73,11 +87,17 @@ def propagate_constants(node: Node) -> None:
     constant = foldable and all(tensor.constant for tensor in reads)
     values = None
     has_values = node.kind in SHAPE_READERS or all(tensor.value is not None for tensor in reads)
-    if has_values and can_fold(node) and all(t.dtype and math.prod(t.shape) <= SMALL for t in writes):  # type: ignore[arg-type]
+    if has_values and can_fold(node) and all(t.dtype and is_small(t.shape) for t in writes):  # type: ignore[arg-type]
         values = fold(node, lambda tensor: tensor.value)
     for position, tensor in enumerate(writes):
         tensor.value = values[position] if values else None
         tensor.constant, tensor.foldable = constant, foldable or tensor.numbers is not None
+
+
+def _require_plausible_rank(node: Node) -> None:
+    sizes = node.input(_RANK_INPUTS[node.kind])
+    if sizes and sizes.shape and isinstance(sizes.shape[0], int) and sizes.shape[0] > MAX_RANK:
+        raise RankError(node.y)
 
 
 def _twin_types(node: Node, shaped: bool) -> list[Inferred]:
@@ -88,7 +108,7 @@ def _twin_types(node: Node, shaped: bool) -> list[Inferred]:
         return [Inferred(dtype, node.x.shape)]
     if node.kind == "Where":
         return [Inferred(dtype)]
-    twin = signature(node.kind, "", _TWIN_OPSET)
+    twin = signature(node.kind, "", TWIN_OPSET)
     shared = [
         attribute for attribute in node.proto.attribute if twin.schema and attribute.name in twin.schema.attributes
     ]
@@ -101,8 +121,6 @@ def _windowed_shape(node: Node, spatial: Shape) -> Shape:
     batch, channels = node.x.shape[0], node.x.shape[-1 if last else 1]
     if node.kind not in POOLS | GLOBAL_POOLS:
         weights, group = node.operands[1].shape, node.argument("group", 1)
-        if group < 1:
-            raise InputError(f"group must be at least 1, got {group}")
         if weights is None:
             return batch, symbol(f"{node.y.name}[1]"), *spatial
         taken, made = (
@@ -110,5 +128,10 @@ def _windowed_shape(node: Node, spatial: Shape) -> Shape:
         )
         if is_static((channels, taken)) and channels != taken:
             raise InputError(f"the weights take {taken} channels, but the input has {channels}")
+        if is_static(weights[:1]) and weights[0] % group:
+            raise InputError(f"group {group} does not divide the weights' {weights[0]} channels")
+        bias = node.operands[2].shape if len(node.operands) > 2 else None
+        if is_static(bias) and isinstance(made, int) and bias != (made,):
+            raise InputError(f"the bias has shape {list(bias)}, but there are {made} output channels")
         channels = made
     return (batch, *spatial, channels) if last else (batch, channels, *spatial)

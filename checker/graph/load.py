@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
+import stat
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import onnx
 from google.protobuf.message import DecodeError
 
 from ..errors import InputError
-from .constants import ExternalData
-from .model import Model
+from .external import LFS_POINTER, ExternalData
+from .model import Model, standard_domain
+from .signatures import OLDEST_OPSET
+
+MAX_FILE_BYTES = 2**31  # protobuf's own limit
+_TENSOR, _SPARSE, _GRAPH = onnx.AttributeProto.TENSOR, onnx.AttributeProto.SPARSE_TENSOR, onnx.AttributeProto.GRAPH
 
 _OTHER_FORMATS = {
     rb"\Z": "the file is empty; export or download the model again",
-    rb"version https://git-lfs": "this is a Git LFS pointer, not the model; run `git lfs pull`",
+    LFS_POINTER: "this is a Git LFS pointer, not the model; run `git lfs pull`",
     rb"....TFL3": "this is a TFLite model; convert it to ONNX first, for example with tf2onnx",
     rb"....ORTM": "this is an onnxruntime .ort file; pass the ONNX model that it was made from",
     rb"....ET\d\d": "this is a compiled ExecuTorch program; pass the ONNX export of the module",
     rb"PK\x03\x04|\x80[\x02-\x05]": "this is a PyTorch checkpoint or another archive; export it with torch.onnx.export",
     rb"....\0\0\0\0\{": "this is a safetensors file, which has no graph; export the model with torch.onnx.export",
+    rb"\x89HDF": "this is an HDF5 (Keras) file; convert it to ONNX first, for example with tf2onnx",
+    rb"GGUF": "this is a GGUF file, which has no graph; pass the ONNX export of the model",
     rb"\x1f\x8b": "this is a gzip archive; unpack it first",
     rb"(?i:\s*<(!doctype|html))": "this is a web page, not the model; download the raw file",
 }
@@ -34,14 +41,21 @@ def load_model(source: Path | onnx.ModelProto, *, read_weights: bool = True) -> 
         proto, folder = _parse(source), source.absolute().parent
     if not proto.HasField("graph") or not proto.graph.output:
         raise InputError("not an ONNX model: it has no graph with outputs; export the model again")
-    for tensor in stored_tensors(proto):
-        if tensor.data_location == onnx.TensorProto.EXTERNAL:
-            _refuse_escape(tensor)
-    model = Model.of(proto, ExternalData(folder, read_weights))
+    external = ExternalData(folder, read_weights)
+    entries = (entry for tensor in stored_tensors(proto) for entry in tensor.external_data)
+    for location in dict.fromkeys(str(entry.value) for entry in entries if entry.key == "location"):
+        external.require_inside(location)
+    model = Model.of(proto, external)
     if not model.opsets:
         raise InputError("the model names no opset, so the file is probably truncated; export or download it again")
-    if model.opsets.get("", 1) < 1:
-        raise InputError(f"opset {model.opsets['']} does not exist; export the model again")
+    opset = model.opsets.get("", 0)
+    if opset < OLDEST_OPSET and any(not standard_domain(node.domain) for node in model.body.nodes):
+        if opset < 1:
+            raise InputError("the model has standard ops but imports no opset for them; export the model again")
+        raise InputError(
+            f"opset {opset} is older than {OLDEST_OPSET}, the oldest that the rules know; "
+            "export the model again, or upgrade it with onnx.version_converter"
+        )
     return model
 
 
@@ -51,35 +65,32 @@ def stored_tensors(proto: onnx.ModelProto) -> Iterator[onnx.TensorProto]:
     while pending:
         graph = pending.pop()
         yield from getattr(graph, "initializer", ())
+        sparse = list(getattr(graph, "sparse_initializer", ()))
         for node in graph.node:
             for attribute in node.attribute:
-                if attribute.type == onnx.AttributeProto.TENSOR:
+                if (kind := attribute.type) == _TENSOR:
                     yield attribute.t
-                elif attribute.type == onnx.AttributeProto.GRAPH:
+                elif kind == _GRAPH:
                     pending.append(attribute.g)
+                elif kind == _SPARSE:
+                    sparse.append(attribute.sparse_tensor)
+        yield from (part for tensor in sparse for part in (tensor.values, tensor.indices))
 
 
 def _parse(path: Path) -> onnx.ModelProto:
     try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("this is not a regular file; pass the path of a .onnx file")
         with path.open("rb") as file:
             head = file.read(64)
         for signature, cause in _OTHER_FORMATS.items():
             if re.match(signature, head, re.DOTALL):
                 raise InputError(cause)
+        if status.st_size >= MAX_FILE_BYTES:
+            raise InputError("no ONNX file can be 2 GiB or more; pass the .onnx file, saved with external data")
         return onnx.load(path, format="protobuf", load_external_data=False)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}; check the path") from error
     except DecodeError as error:
         raise InputError("not an ONNX model, or a truncated or damaged one; export or download it again") from error
-
-
-def _refuse_escape(tensor: onnx.TensorProto) -> None:
-    for entry in tensor.external_data:
-        if entry.key != "location":
-            continue
-        location = PureWindowsPath(str(entry.value))  # takes both kinds of separator
-        if location.anchor or ".." in location.parts:
-            raise InputError(
-                f"the data of {tensor.name!r} is at {entry.value!r}, outside the model's folder; "
-                "save the model again with its data beside it"
-            )

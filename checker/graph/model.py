@@ -10,13 +10,21 @@ import onnx
 from google.protobuf.message import Message
 from onnx import helper
 
-from .constants import SMALL, Constant, ExternalData
+from ..errors import InputError
+from .constants import Constant
+from .external import ExternalData
 
 _GRAPH_PARTS = {"node", "initializer", "sparse_initializer", "input", "output", "value_info"}
 
 
 def standard_domain(domain: str) -> str:
     return "" if domain == "ai.onnx" else domain
+
+
+def require_text(name: str | bytes) -> None:
+    """Protobuf gives bytes for a string that it cannot decode, and then refuses to take them back."""
+    if isinstance(name, bytes):
+        raise InputError(f"the name {name!r:.80} is not UTF-8 text, so the file is damaged; export the model again")
 
 
 def subgraphs(node: onnx.NodeProto) -> Iterator[onnx.GraphProto]:
@@ -39,6 +47,8 @@ class Body:
     def of(cls, graph: onnx.GraphProto, external: ExternalData) -> Body:
         constants = {tensor.name: Constant.stored(tensor, external) for tensor in graph.initializer}
         constants |= {tensor.values.name: Constant.sparse(tensor, external) for tensor in graph.sparse_initializer}
+        for name in (*constants, *(value.name for value in (*graph.input, *graph.output))):
+            require_text(name)
         return cls(list(graph.node), constants, list(graph.input), list(graph.output), list(graph.value_info))
 
 
@@ -55,6 +65,8 @@ class Model:
         header = onnx.ModelProto(**_fields(proto, without={"graph", "opset_import", "functions"}))
         header.graph.CopyFrom(onnx.GraphProto(**_fields(proto.graph, without=_GRAPH_PARTS)))
         opsets = {standard_domain(opset.domain): opset.version for opset in proto.opset_import}
+        for domain in opsets:
+            require_text(domain)
         return cls(Body.of(proto.graph, external), opsets, list(proto.functions), header, external)
 
     def skeleton(self) -> onnx.ModelProto:
@@ -68,7 +80,7 @@ class Model:
         proto.graph.output.extend(self.body.outputs)
         proto.graph.value_info.extend(self.body.value_info)
         for name, constant in self.body.constants.items():
-            in_place = constant.size <= SMALL and constant.small_value() is not None
+            in_place = constant.small_value() is not None
             proto.graph.initializer.append(constant.to_proto(name) if in_place else constant.to_stub(name))
         return proto
 
@@ -82,4 +94,6 @@ class Model:
 
 
 def _fields(message: Message, without: set[str]) -> dict[str, Any]:
-    return {field.name: value for field, value in message.ListFields() if field.name not in without}
+    fields = {field.name: value for field, value in message.ListFields() if field.name not in without}
+    # A description in another encoding does no harm.
+    return {name: v.decode(errors="replace") if isinstance(v, bytes) else v for name, v in fields.items()}

@@ -54,12 +54,14 @@ def infer_with_onnx(
 def _type_of(tensor: Tensor, dtype: str | None, placeholders: dict[Sym, str]) -> _Type:
     if tensor.container is not None:
         return _Type(None, None, None, tensor.container.SerializeToString())
-    shape = tensor.shape and tuple(
-        size if type(size) is int else placeholders.setdefault(size, f"#{len(placeholders)}")  # type: ignore[arg-type]
-        for size in tensor.shape
-    )
+    shape = None
+    if tensor.shape is not None:
+        shape = tuple(
+            size if isinstance(size, int) else placeholders.setdefault(size, f"#{len(placeholders)}")
+            for size in tensor.shape
+        )
     numbers = None if dtype else tensor.numbers
-    return _Type(dtype or tensor.dtype, shape, None if numbers is None else numbers.tobytes())  # type: ignore[arg-type]
+    return _Type(dtype or tensor.dtype, shape, None if numbers is None else numbers.tobytes())
 
 
 def _inferred(result: _Type, symbols: dict[str, Sym]) -> Inferred:
@@ -89,7 +91,13 @@ def _ask(
                 array = np.frombuffer(given.data, numpy_dtype(given.dtype)).reshape(given.shape)  # type: ignore[arg-type]
                 data[name] = numpy_helper.from_array(array, name)
     opsets = [helper.make_opsetid(schema.domain, schema.since_version)]
-    results = shape_inference.infer_node_outputs(schema, node, types, data, opset_imports=opsets)
+    try:
+        results = shape_inference.infer_node_outputs(schema, node, types, data, opset_imports=opsets)
+    except shape_inference.InferenceError as error:
+        if "ParseData type mismatch" not in str(error):
+            raise
+        # onnx reads some inputs, such as Pad's axes, as int64 although its specification allows int32.
+        results = shape_inference.infer_node_outputs(schema, node, types, opset_imports=opsets)
     return [_read_type(results.get(name, onnx.TypeProto())) for name in node.output]
 
 
@@ -98,7 +106,8 @@ def _read_type(proto: onnx.TypeProto) -> _Type:
         return _Type(None, None, None, _without_dim_names(proto).SerializeToString())
     tensor = proto.tensor_type
     sizes = (
-        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else dim.dim_param for dim in tensor.shape.dim
+        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else str(dim.dim_param)
+        for dim in tensor.shape.dim
     )
     return _Type(DTYPE_NAMES.get(tensor.elem_type), tuple(sizes) if tensor.HasField("shape") else None)
 

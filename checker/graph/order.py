@@ -9,7 +9,7 @@ from typing import NamedTuple
 import onnx
 
 from ..errors import InputError
-from .model import subgraphs
+from .model import require_text, subgraphs
 
 REEXPORT = "export the model again"
 
@@ -39,10 +39,11 @@ def in_running_order(nodes: Sequence[onnx.NodeProto], own: Container[str], outer
     wirings = [Wiring(n, n.input[:], n.output[:], captured_names(n) if n.attribute else []) for n in nodes]
     producers: dict[str, int] = {}
     for position, wiring in enumerate(wirings):
+        texts = (wiring.proto.op_type, wiring.proto.name, wiring.proto.domain, *wiring.outputs)
+        if bytes in map(type, texts):
+            require_text(next(text for text in texts if isinstance(text, bytes)))
         if not any(wiring.outputs):
             raise InputError(f"{wiring.proto.op_type} {wiring.proto.name!r} has no output; {REEXPORT}")
-        if not all(type(text) is str for text in (wiring.proto.op_type, wiring.proto.name, *wiring.outputs)):
-            raise InputError(f"a name in node {position} is not UTF-8 text, so the file is damaged; {REEXPORT}")
         for name in filter(None, wiring.outputs):
             if name in producers or name in own:
                 raise InputError(f"tensor {name!r} is defined more than once; {REEXPORT}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 
 import onnx
 
@@ -15,7 +16,8 @@ def declared_dims(value: onnx.ValueInfoProto) -> list[int | str] | None:
     """Each dim as the file has it: a number (perhaps -1), a name, or "" for neither."""
     if not value.type.tensor_type.HasField("shape"):
         return None
-    return [dim.dim_value if dim.HasField("dim_value") else dim.dim_param for dim in value.type.tensor_type.shape.dim]
+    dims = value.type.tensor_type.shape.dim
+    return [dim.dim_value if dim.HasField("dim_value") else str(dim.dim_param) for dim in dims]
 
 
 def run_time_inputs(model: Model) -> dict[str, onnx.ValueInfoProto]:
@@ -37,6 +39,9 @@ def pin(model: Model, shapes: Mapping[str, Sequence[int]], dims: Mapping[str, in
     inputs, names = run_time_inputs(model), dim_names(model)
     for name in dims.keys() - names:
         raise InputError(f"--dim names no symbolic dim: {name!r}; the model has {', '.join(sorted(names)) or 'none'}")
+    for size in (*dims.values(), *(size for shape in shapes.values() for size in shape)):
+        if not isinstance(size, Integral) or not 0 <= int(size) < 2**63:
+            raise InputError(f"a pinned size must be a whole number that is not negative, got {size!r}")
     sizes = dict(dims)
     for name, shape in shapes.items():
         if name not in inputs:
@@ -48,10 +53,15 @@ def pin(model: Model, shapes: Mapping[str, Sequence[int]], dims: Mapping[str, in
 
     body = model.body
     body = replace(body, inputs=pinned(body.inputs), outputs=pinned(body.outputs), value_info=pinned(body.value_info))
+    for dim in (dim for value in (*body.outputs, *body.value_info) for dim in value.type.tensor_type.shape.dim):
+        if dim.dim_value < 0:  # meant as "any size", but onnx's checker holds it against the size that the pins give
+            dim.ClearField("dim_value")
     return replace(model, body=body)
 
 
 def _bind(value: onnx.ValueInfoProto, shape: Sequence[int], sizes: dict[str, int]) -> None:
+    if value.type.WhichOneof("value") not in ("tensor_type", None):
+        raise InputError(f"--input-shape names {value.name!r}, which is not a tensor; leave it out")
     declared = declared_dims(value)
     if declared is None:
         return

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
 
-from .constants import SMALL
+from .constants import MAX_RANK
 from .sequences import element_shapes
 from .symbols import Dim, Shape, Sym, larger, product, smaller
 from .view import Node
@@ -61,7 +61,7 @@ def _length(node: Node, name: str) -> int | None:
 
 
 def _of_rank(rank: int | None) -> Partial | None:
-    return [None] * rank if rank is not None and 0 <= rank <= SMALL else None
+    return [None] * rank if rank is not None and 0 <= rank <= MAX_RANK else None
 
 
 def _reshape(node: Node) -> Partial | None:
@@ -71,8 +71,8 @@ def _reshape(node: Node) -> Partial | None:
     copies = not node.argument("allowzero")
     sizes = [(source[axis] if source else None) if size == 0 and copies else size for axis, size in enumerate(target)]
     if -1 in sizes:
-        others = [size for size in sizes if size != -1]
-        rest = None if source is None or None in others or 0 in others else product(source) // product(others)
+        others = [size or 0 for size in sizes if size != -1]
+        rest = None if source is None or 0 in others else product(source) // product(others)
         sizes[sizes.index(-1)] = rest
     return sizes
 

@@ -10,6 +10,8 @@ import onnx
 from onnx import helper
 
 NEWEST_OPSET = onnx.defs.onnx_opset_version()
+OLDEST_OPSET = 7  # before it, broadcasting and many attributes meant something else
+TWIN_OPSET = 17  # the last at which every reduction takes its axes as an attribute
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Signature:
 @cache
 def signature(op_type: str, domain: str, opset: int) -> Signature:
     try:
-        schema = onnx.defs.get_schema(op_type, min(opset, 2**31 - 1), domain)
+        schema = onnx.defs.get_schema(op_type, min(max(opset, 0), 2**31 - 1), domain)
     except onnx.defs.SchemaError:
         return Signature()
     defaults = {name: a.default_value for name, a in schema.attributes.items() if a.default_value.type}
@@ -34,7 +36,7 @@ def signature(op_type: str, domain: str, opset: int) -> Signature:
 
 
 def attribute_value(attribute: onnx.AttributeProto) -> Any:
-    value = helper.get_attribute_value(attribute)
+    value = None if attribute.ref_attr_name else helper.get_attribute_value(attribute)
     if attribute.type == onnx.AttributeProto.STRINGS:
-        return [item.decode(errors="replace") for item in value]
+        return [item.decode(errors="replace") for item in value or ()]
     return value.decode(errors="replace") if isinstance(value, bytes) else value

@@ -117,7 +117,7 @@ def symbol(text: str, typical: int = 1, names: Iterable[str] = (), quotient: tup
     if len(text) > LONGEST_FORMULA:
         text = "?" + hashlib.sha256(text.encode()).hexdigest()[:12]
     atom = Atom(text)
-    atom.typical, atom.names, atom.quotient = min(typical, 2**63), frozenset(names), quotient
+    atom.typical, atom.names, atom.quotient = min(max(typical, -(2**63)), 2**63), frozenset(names), quotient
     return Sym({(atom,): 1})
 
 

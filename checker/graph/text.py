@@ -37,7 +37,7 @@ def parse_model(text: str, opset: int = DEFAULT_OPSET, seed: int = 0) -> onnx.Mo
         if not value.type.WhichOneof("value") and tensor.container is not None:
             value.type.CopyFrom(tensor.container)
         elif not value.type.WhichOneof("value") and tensor.dtype:
-            shape = tensor.shape and [size if isinstance(size, int) else None for size in tensor.shape]
+            shape = None if tensor.shape is None else [size if isinstance(size, int) else None for size in tensor.shape]
             value.type.CopyFrom(helper.make_tensor_type_proto(DTYPE_CODES[tensor.dtype], shape))
     return proto
 

@@ -51,23 +51,28 @@ def window_of(node: Node) -> Window | None:
         return None
     sizes = node.x.shape[1:-1] if node.attributes.get("channels_last") else node.x.shape[2:]
     rank = len(sizes)
+    if len(node.x.shape) < 2:
+        raise InputError(f"its input needs a batch and channels, but has rank {len(node.x.shape)}")
     if node.kind in GLOBAL_POOLS:
         return Window(sizes, (1,) * rank, sizes, (1,) * rank, (1,) * rank, (0,) * rank, (0,) * rank)
-    if node.kind in POOLS and not node.attributes.get("kernel_shape"):
-        raise InputError("it has no kernel_shape")
+    weights = None if node.kind in POOLS else node.operands[1].shape
     if "kernel_shape" in node.attributes:
         kernel: Shape = _sizes(node, "kernel_shape", rank, least=1)
-    elif (weights := node.operands[1].shape) is not None:
+        if weights is not None and is_static(weights[2:]) and weights[2:] != kernel:
+            raise InputError(f"kernel_shape is {list(kernel)}, but the weights have shape {list(weights)}")
+    elif weights is not None:
         kernel = weights[2:]
     else:
         return None
-    if not rank or len(kernel) != rank:
-        raise InputError(f"a kernel of {len(kernel)} dims does not fit an input of rank {len(node.x.shape)}")
+    if not rank or len(kernel) != rank or 0 in kernel:
+        raise InputError(f"the kernel {list(kernel)} does not fit an input of rank {len(node.x.shape)}")
     strides, dilations = _sizes(node, "strides", rank, least=1), _sizes(node, "dilations", rank, least=1)
     pads = _sizes(node, "pads", 2 * rank, least=0)
     auto_pad = node.attributes.get("auto_pad") or "NOTSET"
-    if auto_pad not in _AUTO_PADS:
-        raise InputError(f"auto_pad must be one of {', '.join(_AUTO_PADS)}, got {auto_pad!r}")
+    if node.kind == "ConvTranspose":
+        _sizes(node, "output_padding", rank, least=0)
+        if node.has("output_shape") and len(node.attributes["output_shape"]) not in (rank, rank + 2):
+            raise InputError(f"output_shape must be {rank} integers, got {node.attributes['output_shape']}")
     solve = _transposed_axis if node.kind == "ConvTranspose" else _axis
     axes = []
     for axis in range(rank):
@@ -78,6 +83,23 @@ def window_of(node: Node) -> Window | None:
     if any(isinstance(size, int) and size < 0 for size in output):
         raise InputError(f"the kernel {list(kernel)} is larger than the padded input {list(sizes)}")
     return Window(sizes, output, kernel, strides, dilations, begin, end, node.kind == "ConvTranspose")
+
+
+def require_window_attributes(node: Node) -> None:
+    """Those faults that need no shape to be seen."""
+    attributes = node.attributes
+    if node.kind in POOLS and not attributes.get("kernel_shape"):
+        raise InputError("it has no kernel_shape")
+    if node.kind in GLOBAL_POOLS:
+        return
+    kernel = attributes.get("kernel_shape")
+    for name, least, per_axis in (("kernel_shape", 1, 1), ("strides", 1, 1), ("dilations", 1, 1), ("pads", 0, 2)):
+        if sizes := attributes.get(name):
+            _sizes(node, name, len(kernel) * per_axis if kernel else len(sizes), least)
+    if node.kind not in POOLS and attributes.get("group", 1) < 1:
+        raise InputError(f"group must be at least 1, got {attributes['group']}")
+    if (attributes.get("auto_pad") or "NOTSET") not in _AUTO_PADS:
+        raise InputError(f"auto_pad must be one of {', '.join(_AUTO_PADS)}, got {attributes['auto_pad']!r}")
 
 
 def _sizes(node: Node, name: str, count: int, least: int) -> tuple[int, ...]:
@@ -110,7 +132,7 @@ def _axis(
 def _transposed_axis(
     node: Node, axis: int, size: Dim, extent: Dim, stride: int, pads: tuple[int, int], auto_pad: str
 ) -> tuple[Dim, Dim, Dim]:
-    full = (size - 1) * stride + extent + (node.attributes["output_padding"][axis] if node.has("output_padding") else 0)
+    full = (size - 1) * stride + extent + (node.attributes.get("output_padding") or [0] * -axis)[axis]
     if node.has("output_shape"):
         output = node.attributes["output_shape"][axis]
     elif auto_pad.startswith("SAME"):

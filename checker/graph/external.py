@@ -1,0 +1,62 @@
+"""The files beside a model that hold its tensors."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from onnx import TensorProto
+
+from ..errors import InputError
+
+LFS_POINTER = b"version https://git-lfs"
+_LARGEST_LFS_POINTER = 1024
+
+
+@dataclass(frozen=True)
+class ExternalData:
+    """Where a model's external tensors live, and whether the large ones may be read."""
+
+    folder: Path | None = None
+    read_weights: bool = True
+
+    def require_inside(self, location: str) -> None:
+        """A link is harmless until it is followed, and `check` has to work in a cache that is made of links."""
+        path = PureWindowsPath(location)  # takes both kinds of separator
+        if path.anchor or ".." in path.parts or "\0" in location:
+            raise InputError(
+                f"the data file {location!r} is outside the model's folder; "
+                "save the model again with its data beside it"
+            )
+        if self.folder and self.read_weights:
+            _resolved(self.folder, location)
+
+    def bounded(self, tensor: TensorProto, most_bytes: int) -> TensorProto:
+        """A copy that onnx can safely load, and that takes no more of the file than the tensor can hold."""
+        if self.folder is None:
+            raise InputError(f"the data of {tensor.name!r} is external: pass the model's path, or load its data first")
+        entries = {entry.key: str(entry.value) for entry in tensor.external_data}
+        location = entries.get("location", "")
+        file = _resolved(self.folder, location)
+        if not file.is_file():
+            raise InputError(f"the data file {location!r} is missing; put it beside the model")
+        size, offset = file.stat().st_size, int(entries.get("offset", 0))
+        if size <= _LARGEST_LFS_POINTER and file.read_bytes().startswith(LFS_POINTER):
+            raise InputError(f"the data file {location!r} is a Git LFS pointer, not the weights; run `git lfs pull`")
+        length = min(int(entries.get("length", size - offset)), most_bytes)
+        if not 0 <= offset <= offset + length <= size:
+            raise InputError(f"the data file {location!r} is truncated; export or download it again")
+        copy = TensorProto(name=tensor.name, data_type=tensor.data_type, dims=tensor.dims)
+        copy.data_location = TensorProto.EXTERNAL
+        inside = file.relative_to(os.path.realpath(self.folder))
+        for key, value in {"location": inside.as_posix(), "offset": offset, "length": length}.items():
+            copy.external_data.add(key=key, value=str(value))
+        return copy
+
+
+def _resolved(folder: Path, location: str) -> Path:
+    file = Path(os.path.realpath(folder / location))  # unlike Path.resolve, never raises on a loop of links
+    if not file.is_relative_to(os.path.realpath(folder)):
+        raise InputError(f"the data file {location!r} links to a place outside the model's folder; copy it there")
+    return file
