@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..errors import InputError
 from ..graph import Graph, Node, Sym, Tensor, Window, is_static, window_of
 from ..graph.pins import declared_dims
 from ..graph.symbols import names, product
@@ -124,11 +125,12 @@ def _lookup(facts: NodeFacts, name: str) -> Any:
 def _window(facts: NodeFacts) -> Window | Unknown | None:
     if facts.node.kind not in WINDOWED:
         return None
-    return (
-        window_of(facts.node) or _unknown("shape", facts.node.x)
-        if facts.node.y.shape
-        else _unknown("shape", facts.node.y)
-    )
+    if not facts.node.y.shape:
+        return _unknown("shape", facts.node.y)
+    try:
+        return window_of(facts.node) or _unknown("shape", facts.node.x)
+    except InputError as error:  # in a branch, which need not fit inputs that it never gets
+        return Unknown(str(error))
 
 
 def _geometry(read: Callable[[Window], Any], written: str | None = None) -> NodeFact:

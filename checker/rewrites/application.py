@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..graph import Graph, Model, Node, build_graph
 from ..results import Precision
 from .index import module_name
-from .replacement import Decline, NeedsOpset, Outdated, Replacement
+from .replacement import MISFITS, Decline, NeedsOpset, Outdated, Replacement, misfit
 from .splice import compatible, splice
 
 
@@ -47,6 +47,8 @@ def apply_rewrite(rewrite_id: str, graph: Graph, outputs: Collection[str] | None
                 result = _propose(module, graph, outputs, application)
                 break
             except NeedsOpset as need:
+                if graph.model.opsets.get("", 0) >= need.version:  # raising it again would never end
+                    raise Decline(f"it has no form for this op at opset {need.version}") from need
                 from .opset import raise_opset  # onnx's version converter is slow to import and rarely needed
 
                 raised = build_graph(raise_opset(graph, need.version))
@@ -62,6 +64,8 @@ def apply_rewrite(rewrite_id: str, graph: Graph, outputs: Collection[str] | None
             return application
     except (Decline, InputError) as refusal:
         application.declined.append(("the model", str(refusal)))
+    except MISFITS as error:
+        application.declined.append(("the model", misfit(error)))
     application.edits.clear()
     return application
 
@@ -83,6 +87,8 @@ def _propose(
                 raise
             except Decline as refusal:
                 application.declined.append((node.label, str(refusal)))
+            except MISFITS as error:
+                application.declined.append((node.label, misfit(error)))
     return compatible(replacements)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -10,11 +11,12 @@ import numpy as np
 import onnx
 from onnx import helper
 
+from ..errors import InputError
 from ..graph import Constant, Graph, Node, Tensor
 from ..graph.constants import numpy_dtype
 from ..graph.signatures import NEWEST_OPSET, signature
-from .replacement import Decline, NeedsOpset, Replacement
-from .values import constant_of
+from .replacement import MISFITS, Decline, NeedsOpset, Replacement, misfit
+from .values import MAX_FOLDED_ELEMENTS, constant_of
 
 Value = Tensor | str  # a tensor of the graph, or the name of one that the patch made
 
@@ -74,10 +76,17 @@ class Patch:
     def computed(self, shape: Sequence[int], dtype: str, function: Callable[..., Any], /, *sources: Tensor) -> str:
         """Add a constant made from other constants. `function` gets their values, and only once they are needed."""
         constants = [constant_of(tensor) for tensor in sources]
+        if math.prod(shape) > max(MAX_FOLDED_ELEMENTS, sum(constant.size for constant in constants)):
+            raise Decline(f"it would need a constant of more than the limit of {MAX_FOLDED_ELEMENTS:,} values")
 
         @cache
         def load() -> np.ndarray:
-            return np.asarray(function(*(c.load() for c in constants))).astype(numpy_dtype(dtype)).reshape(shape)
+            values = [constant.load() for constant in constants]
+            try:
+                with np.errstate(all="ignore"):
+                    return np.asarray(function(*values)).astype(numpy_dtype(dtype)).reshape(shape)
+            except MISFITS as error:
+                raise InputError(f"{self.removed[-1]!r} cannot be rewritten: {misfit(error)}") from error
 
         return self.constant(Constant(dtype, tuple(shape), load))
 

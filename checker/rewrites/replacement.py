@@ -9,6 +9,14 @@ import onnx
 
 from ..graph import Constant, Node
 
+# What arithmetic on a node raises if its operands do not fit together, of which onnx checks only a part.
+MISFITS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
+
+
+def misfit(error: Exception) -> str:
+    cause = " ".join(str(error).split())[:120]
+    return f"its operands or attributes do not fit together ({cause or type(error).__name__})"
+
 
 class Decline(Exception):
     """A precondition does not hold. The message completes "not applied, because ..."."""
