@@ -57,9 +57,7 @@ def test_a_half_precision_activation_is_computed_in_float32():
 def test_normalization(opset, outputs, node):
     weights = ", ".join(f"float[{size}] {name}" for size, names in ((5, "SB"), (4, "CDEF")) for name in names)
     model = f"(float[N,4,5] x, float[N,4,5] skip, {weights}) => ({outputs}) {{ {outputs} = {node} }}"
-    assert op_of(node) not in op_types(
-        rewritten("decompose-normalization", model, opset=opset, unverified="no kernel for com.microsoft")
-    )
+    assert op_of(node) not in op_types(rewritten("decompose-normalization", model, opset=opset))
 
 
 def test_a_zero_vector_normalizes_to_zero():

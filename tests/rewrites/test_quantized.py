@@ -11,7 +11,6 @@ from tvm_compat.graph.text import parse_model
 PARAMETERS = """<float s = {0.02}, float out = {0.9}, float fine = {0.00390625}, uint8 z = {120}, uint8 z0 = {0},
     int8 wz = {0}, float[4] ws = {0.01,0.02,0.03,0.015}, int8[4] wzs = {0,0,0,0}, float s1 = {0.03}, uint8 z1 = {7},
     float[1] s_list = {0.03}, uint8[1] z_list = {7}, int32[4] b = {3000,-2000,100,-9000}>"""
-NO_KERNEL = "no kernel for com.microsoft"
 IMAGE = "uint8[1,4,5,6] x"
 
 
@@ -48,7 +47,7 @@ def test_qlinear_conv(opset, weights, bias):
     ],
 )
 def test_other_qlinear_ops(inputs, node, float_op):
-    assert float_op in op_types(rewritten("dequantize-qoperator", model(inputs, node), opset=12, unverified=NO_KERNEL))
+    assert float_op in op_types(rewritten("dequantize-qoperator", model(inputs, node), opset=12))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -97,9 +96,7 @@ def test_matmul_integer_with_a_zero_point_per_column():
     ],
 )
 def test_unfuse(inputs, node, ops):
-    assert (
-        op_types(rewritten("unfuse-op", model(inputs, f"com.microsoft.{node}"), opset=13, unverified=NO_KERNEL)) == ops
-    )
+    assert op_types(rewritten("unfuse-op", model(inputs, f"com.microsoft.{node}"), opset=13)) == ops
 
 
 @pytest.mark.parametrize(
@@ -141,7 +138,7 @@ def test_declines(rewrite, inputs, node, reason):
 def test_fused_matmul():
     text = """(float[2,3,4] x, float[2,5,4] w) => (float[2,3,5] y)
         { y = com.microsoft.FusedMatMul<transB=1, alpha=0.5>(x, w) }"""
-    assert op_types(rewritten("unfuse-op", text, unverified=NO_KERNEL)) == ["Transpose", "MatMul", "Mul"]
+    assert op_types(rewritten("unfuse-op", text)) == ["Transpose", "MatMul", "Mul"]
 
 
 @pytest.mark.parametrize("size", [6, 5])

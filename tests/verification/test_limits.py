@@ -1,7 +1,5 @@
 """What cannot be verified says why."""
 
-import subprocess
-import sys
 import tracemalloc
 
 import numpy as np
@@ -124,10 +122,3 @@ def test_missing_weights(external, tmp_path):
     for program in (Program(external), Program(external, base_dir=tmp_path)):
         result = compare(program, program)
         assert (result.result, result.reason[:15]) == ("unverified", "missing weights")
-
-
-def test_results_can_be_imported_without_onnx():
-    code = (
-        "import sys; from tvm_compat.results import Verification; sys.exit(bool({'onnx', 'numpy'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .convolution import conv
+from .linear import gemm
 from .registry import KERNELS, MICROSOFT, Array, Op, kernel
 
 _ERF_GRID = 512
@@ -92,11 +93,20 @@ def gelu(op: Op, x: Array, bias: Array | None = None) -> Array:
 @kernel("FusedConv", domain=MICROSOFT)
 def fused_conv(op: Op, x: Array, w: Array, bias: Array | None = None, addend: Array | None = None) -> Array:
     y = conv(op, x, w, bias)
-    y = y if addend is None else y + addend
+    names = ("min", "max") if op.get("activation") == "Clip" else ("alpha", "beta")
+    parameters = dict(zip(names, op.get("activation_params", ()), strict=False))
+    return _activated(op, y if addend is None else y + addend, parameters)
+
+
+@kernel("FusedGemm", domain=MICROSOFT)
+def fused_gemm(op: Op, *operands: Array) -> Array:
+    parameters = {name.removeprefix("activation_"): value for name, value in op.attributes.items() if "_" in name}
+    return _activated(op, gemm(op, *operands), parameters)
+
+
+def _activated(op: Op, y: Array, parameters: dict[str, float]) -> Array:
     if not (activation := op.get("activation")):
         return y
     if ("", activation) not in KERNELS:
         raise NotImplementedError(f"the activation {activation}")
-    names = ("min", "max") if activation == "Clip" else ("alpha", "beta")
-    parameters = dict(zip(names, op.get("activation_params", ()), strict=False))
     return KERNELS["", activation](replace(op, attributes=parameters), y)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .registry import Array, Op, kernel
+from .registry import MICROSOFT, Array, Op, kernel
 
 
 def _product(op: Op, a: Array, b: Array) -> Array:
@@ -15,6 +15,14 @@ def _product(op: Op, a: Array, b: Array) -> Array:
 @kernel("MatMul")
 def matmul(op: Op, a: Array, b: Array) -> Array:
     return _product(op, a, b).astype(a.dtype, copy=False)
+
+
+@kernel("FusedMatMul", domain=MICROSOFT)
+def fused_matmul(op: Op, a: Array, b: Array) -> Array:
+    if op.get("transBatchA") or op.get("transBatchB"):
+        raise NotImplementedError("transposed batch axes")
+    a, b = (x.mT if op.get(flag) and x.ndim > 1 else x for x, flag in ((a, "transA"), (b, "transB")))
+    return (_product(op, a, b) * op.get("alpha", 1)).astype(a.dtype, copy=False)
 
 
 @kernel("Gemm")

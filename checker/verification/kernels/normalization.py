@@ -93,6 +93,23 @@ def skip_layer_normalization(
     return *layer_normalization(plain, total, scale, shift), total
 
 
+@kernel("SimplifiedLayerNormalization")
+def simplified_layer_normalization(op: Op, x: Array, scale: Array) -> Array:
+    mean_square, _ = _moments(x * x, tuple(range(x.ndim))[op.get("axis", -1) :])
+    return _standardized(op, x, np.zeros((), x.dtype), mean_square) * scale
+
+
+@kernel("SkipSimplifiedLayerNormalization", domain=MICROSOFT)
+def skip_simplified_normalization(
+    op: Op, x: Array, skip: Array, scale: Array, bias: Array | None = None
+) -> tuple[Array, ...]:
+    if any(op.node.output[1:3]):
+        raise NotImplementedError("the statistics as outputs")
+    total = x + skip if bias is None else x + skip + bias
+    plain = Op(op.node, {"epsilon": op.get("epsilon", 1e-12)}, op.opset)
+    return simplified_layer_normalization(plain, total, scale), total, total, total
+
+
 @kernel("LpNormalization")
 def lp_normalization(op: Op, x: Array) -> Array:
     axis = op.get("axis", -1)

@@ -60,6 +60,7 @@ def qlinear_binary(op: Op, *operands: Any) -> Array:
 
 
 @kernel("QLinearSigmoid", "QLinearLeakyRelu", "QLinearAveragePool", "QLinearGlobalAveragePool", domain=MICROSOFT)
+@kernel("QLinearReduceMean", domain=MICROSOFT)
 def qlinear_unary(op: Op, x: Array, x_scale: Array, x_zero: Array | None, *output: Any) -> Array:
     y = _float_kernel(op)(op, _channels_first(op, dequantized(x, x_scale, x_zero)))
     return _channels_restored(op, _requantized(y, x, *output))
@@ -74,6 +75,12 @@ def qlinear_softmax(op: Op, *operands: Any) -> Array:
 def qlinear_concat(op: Op, y_scale: Array, y_zero: Array, *operands: Any) -> Array:
     parts = [dequantized(*operands[index : index + 3]) for index in range(0, len(operands), 3)]
     return quantized(np.concatenate(parts, op.get("axis")), y_scale, y_zero)
+
+
+@kernel("QLinearWhere", domain=MICROSOFT)
+def qlinear_where(op: Op, condition: Array, *operands: Any) -> Array:
+    y = _float_kernel(op)(op, condition, dequantized(*operands[:3]), dequantized(*operands[3:6]))
+    return _requantized(y, operands[0], *operands[6:])
 
 
 def _channels_first(op: Op, x: Array) -> Array:
