@@ -35,6 +35,7 @@ from .output import BAD_INPUT, FAILED, emit, progress, terminal_page
 @click.pass_context
 def fix(
     ctx: click.Context,
+    /,
     model: str,
     target: str,
     output: Path | None,
@@ -62,7 +63,7 @@ def fix(
         emit(render_result(result))
     else:
         with terminal_page() as page:
-            write_fix(page, result, dry_run)
+            write_fix(page, result, dry_run, pinned=bool(settings["input_shapes"] or settings["dims"]))
     proof = result.verification.result if result.verification else "equivalent"
     if proof == "unverified" and not settings["allow_unverified"]:
         ctx.exit(BAD_INPUT)

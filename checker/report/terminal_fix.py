@@ -14,7 +14,7 @@ def write_verification(page: Page, verification: Verification, indent: int = 0) 
         page.text(note, "dim", indent + 2)
 
 
-def write_fix(page: Page, result: FixResult, dry_run: bool) -> None:
+def write_fix(page: Page, result: FixResult, dry_run: bool, pinned: bool) -> None:
     page.text(f"{result.path} on {wording.target(result.before)}", "bold", hang=2)
     write_verdict(page, result.before, ("before", "dim"))
     write_verdict(page, result.after, ("after ", "dim"))
@@ -36,7 +36,7 @@ def write_fix(page: Page, result: FixResult, dry_run: bool) -> None:
     errors = [cause for cause in result.after.causes if cause.severity == "error"]
     for cause in errors:
         write_cause(page, cause, result.after)
-        if not cause.rewrites:
+        if not any(rewrite.after for rewrite in result.skipped if rewrite.id in cause.rewrites):
             page.text("no rewrite can mend this; the model has to change at its source", indent=4)
     page.blank()
     for cause in result.after.causes:
@@ -46,9 +46,8 @@ def write_fix(page: Page, result: FixResult, dry_run: bool) -> None:
     remaining = sum(finding.severity == "error" for finding in result.after.findings)
     left = f"; {wording.count(remaining, 'error')} remain{'s' * (remaining == 1)}" if remaining else ""
     if result.output:
-        page.text(
-            f"wrote {result.output}{'' if result.applied else ', unchanged'}{left}", "red" if left else "bold green"
-        )
+        form = ", with its input shapes pinned" if pinned else "" if result.applied else ", unchanged"
+        page.text(f"wrote {result.output}{form}{left}", "red" if left else "bold green")
     elif dry_run:
         page.text(f"dry run: nothing was written{left}", "bold")
     elif result.verification and result.verification.result == "unverified":

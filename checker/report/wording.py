@@ -126,7 +126,8 @@ def rewrite_effect(rewrite: RewriteResult) -> str:
     if rewrite.status == "untried":
         return "may help; on a model this large, fix --dry-run tells by how much"
     if rewrite.after is None:
-        return f"does not apply, because {rewrite.declined[0].reason}" if rewrite.declined else "has nothing to do"
+        reason = rewrite.declined[0].reason if rewrite.declined else "the model has none of the ops that it is for"
+        return f"does not apply, because {reason}"
     then = "".join(f"with {following}, " for following in rewrite.followed_by)
     remark = {"opt-in": " (opt-in: it adds more than it moves)", "no-gain": " (opt-in)"}
     return then + shift(rewrite.before, rewrite.after) + remark.get(rewrite.status, "")

@@ -36,6 +36,11 @@ class Attempt:
     def edits(self) -> list[Edit]:
         return [edit for application in self.applications for edit in application.edits]
 
+    @property
+    def concerns_the_model(self) -> bool:
+        """A rule that covers many ops names the rewrites for all of them."""
+        return bool(self.edits or self.applications[0].declined)
+
     @cached_property
     def after(self) -> Assessment:
         return Assessment(self.edits[-1].after, self.before.setup)

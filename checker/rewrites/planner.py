@@ -35,6 +35,7 @@ def predict(assessment: Assessment, trial: Trial | None) -> list[RewriteResult]:
         ):
             outputs = {hit.node.y.name for hit in automatic if hit.node and rewrite in hit.rule.rewrites}
             attempts.append(attempt(assessment, rewrite, outputs))
+    attempts = [tried for tried in attempts if tried.concerns_the_model]
     return [tried.result(prove(tried.edits, trial) if trial and tried.edits else None) for tried in attempts]
 
 
@@ -86,7 +87,8 @@ class Plan:
         if verification and verification.result != "different":
             self._adopt(tried, verification)
             return
-        self.skipped[rewrite] = tried.result(verification)
+        if tried.concerns_the_model:
+            self.skipped[rewrite] = tried.result(verification)
         if verification:
             self._disproved.add(rewrite)
 

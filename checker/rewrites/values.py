@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cache
 
 import numpy as np
@@ -45,7 +46,7 @@ def _recipe(tensor: Tensor) -> list[Node]:
             raise Decline(f"{tensor.name} is known only at run time")
         if not can_fold(node):
             raise Decline(f"{tensor.name} comes from a {node.op_type}, which is not folded")
-        if np.prod(current.shape, dtype=float) > MAX_FOLDED_ELEMENTS:  # type: ignore[arg-type]
+        if is_static(current.shape) and math.prod(current.shape) > MAX_FOLDED_ELEMENTS:
             raise Decline(f"{current.name} has more than the limit of {MAX_FOLDED_ELEMENTS:,} values to fold")
         nodes.add(node)
         pending += [] if node.kind in SHAPE_READERS else node.reads

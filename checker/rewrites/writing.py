@@ -16,8 +16,8 @@ from .proof import in_running_order
 LARGEST_SINGLE_FILE = 2**31 - 2**27  # protobuf's limit, less room for the graph
 
 
-def to_proto(graph: Graph, data_file: Path | None = None) -> onnx.ModelProto:
-    """With all data in place, or else with the weights moved to the file, one tensor at a time."""
+def to_proto(graph: Graph, data_file: Path | None = None, keep_references: bool = False) -> onnx.ModelProto:
+    """With all data in place, unless the weights move to the file, one at a time, or stay where they are."""
     model = graph.model
     proto = in_running_order(graph).skeleton()
     top_level = len(proto.graph.initializer)
@@ -27,7 +27,11 @@ def to_proto(graph: Graph, data_file: Path | None = None) -> onnx.ModelProto:
         else:
             constant = Constant.stored(tensor, model.external)
         filled = onnx.TensorProto()
-        filled.CopyFrom(constant.to_proto(tensor.name))
+        if keep_references and constant.proto is not None:
+            filled.CopyFrom(constant.proto)
+            filled.name = tensor.name
+        else:
+            filled.CopyFrom(constant.to_proto(tensor.name))
         if data_file and constant.size > SMALL and filled.HasField("raw_data"):
             external_data_helper.set_external_data(filled, data_file.name)
             external_data_helper.save_external_data(filled, str(data_file.parent))
@@ -43,11 +47,16 @@ def check_destination(original: Model, source: Path | None, destination: Path) -
 
 
 def save(graph: Graph, original: Model, destination: Path) -> None:
-    """The weights go to DESTINATION.data if the original's were external, or if one file cannot hold them."""
+    """The weights go to DESTINATION.data if the original's were external, or if one file cannot hold them.
+
+    A model whose data files are absent goes on referring to them.
+    """
     size = sum(constant.size * numpy_dtype(constant.dtype).itemsize for constant in graph.model.body.constants.values())
-    external = size > LARGEST_SINGLE_FILE or _data_files(original)
+    sources = _data_files(original)
+    absent = bool(sources) and original.external.folder is not None and not any(map(Path.exists, sources))
+    external = not absent and (size > LARGEST_SINGLE_FILE or sources)
     with staged(destination) as path:
-        onnx.save(to_proto(graph, _data_path(path) if external else None), path, format="protobuf")
+        onnx.save(to_proto(graph, _data_path(path) if external else None, absent), path, format="protobuf")
 
 
 def _data_path(model_path: Path) -> Path:

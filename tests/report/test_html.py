@@ -36,7 +36,7 @@ def test_the_text_can_be_read_without_scripts(result):
     for expected in (
         "compiles",
         "toy/pool-dilation",
-        "needs dilations [1, 1], got [2, 2] at pool",
+        "needs dilations [1, 1], got [2, 2]; supported since 2; at pool",
         "The pooling unit has no dilation.",
         "Advice: Train without it.",
         "Rewrite undilate-pool",
