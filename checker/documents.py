@@ -51,8 +51,9 @@ class Document:
             raise self.error(keys, str(error)) from error
 
     def require_format(self, known: int) -> None:
-        if isinstance(self.data, dict) and self.data.get("format", known) != known:
-            raise self.error(("format",), f"format {self.data['format']!r} is not format {known}; upgrade tvm-compat")
+        given = self.data.get("format") if isinstance(self.data, dict) else None
+        if isinstance(given, int) and given != known:
+            raise self.error(("format",), f"format {given} is not format {known}; upgrade tvm-compat")
 
     def convert(self, kind: type[T]) -> T:
         try:
@@ -67,7 +68,7 @@ class Document:
             if index == "...":  # msgspec does not say which key of a mapping it was
                 break
             keys += (name or int(index),)
-        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
             suggestion = did_you_mean(unknown[1], _field_names(kind))
             return self.error((*keys, unknown[1]), f"unknown key {unknown[1]!r}{suggestion}")
         if re.search(r"`str.*got `(float|int)`", cause):
@@ -79,9 +80,11 @@ class Document:
 def read_yaml(path: Path) -> Document:
     document = Document(path)
     try:
-        if path.stat().st_size > MAX_BYTES:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
             raise document.error((), f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB; split it")
-        _Reader(document, yaml.CSafeLoader(path.read_bytes())).read()
+        _Reader(document, yaml.CSafeLoader(content)).read()
     except OSError as error:
         raise document.error((), f"cannot read the file: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
@@ -97,8 +100,8 @@ class _Reader:
 
     def __init__(self, document: Document, loader: yaml.CSafeLoader) -> None:
         self.document, self.loader = document, loader
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.count = 0
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        self.count = self.characters = 0
 
     def read(self) -> None:
         for start in self._until(yaml.StreamEndEvent):
@@ -112,25 +115,28 @@ class _Reader:
             yield event
 
     def _error(self, event: Any, cause: str) -> InputError:
-        return InputError(f"{self.document.path}:{event.start_mark.line + 1}: {cause}")
+        return InputError(f"{self.document.path}:{_line(event)}: {cause}")
 
     def _value(self, event: Any, keys: Keys) -> Any:
-        self.document.lines.setdefault(keys, event.start_mark.line + 1)
-        before = self.count
+        self.document.lines.setdefault(keys, _line(event))
+        count, characters = self.count, self.characters
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self._error(event, f"the alias *{event.anchor} refers to nothing above it")
-            value, size = self.anchors[event.anchor]
+            value, size, length = self.anchors[event.anchor]
             self.count += size
+            self.characters += length
         elif event.tag:
             raise self._error(event, f"the YAML tag {event.tag} is not allowed")
         else:
             self.count += 1
             value = self._scalar(event) if isinstance(event, yaml.ScalarEvent) else self._collection(event, keys)
             if event.anchor:
-                self.anchors[event.anchor] = value, self.count - before
+                self.anchors[event.anchor] = value, self.count - count, self.characters - characters
         if self.count > MAX_VALUES:
             raise self._error(event, f"more than the limit of {MAX_VALUES:,} values, with aliases expanded")
+        if self.characters > MAX_BYTES:
+            raise self._error(event, f"more than the limit of {MAX_BYTES // 2**20} MiB of text, with aliases expanded")
         return value
 
     def _collection(self, event: Any, keys: Keys) -> Any:
@@ -144,12 +150,14 @@ class _Reader:
                 raise self._error(key, "a key must be plain text")
             if key.value in mapping:
                 raise self._error(key, f"the key {key.value!r} is repeated; YAML would keep only the last")
-            self.document.lines[*keys, key.value] = key.start_mark.line + 1
+            self.characters += len(key.value)
+            self.document.lines[*keys, key.value] = _line(key)
             mapping[key.value] = self._value(self.loader.get_event(), (*keys, key.value))
         return mapping
 
     def _scalar(self, event: Any) -> Any:
         text = event.value
+        self.characters += len(text)
         tag = self.loader.resolve(yaml.ScalarNode, text, event.implicit).rpartition(":")[2]  # type: ignore[no-untyped-call]
         if tag == "bool" and text.lower() not in ("true", "false"):
             raise self._error(event, f"YAML reads {text!r} as a boolean; write true or false, or put it in quotes")
@@ -158,6 +166,10 @@ class _Reader:
         if tag in ("int", "float") and re.fullmatch(r"[-+]?\d{0,30}\.?\d{1,30}(e[-+]\d+)?", text):
             return int(text) if tag == "int" else float(text)
         return None if tag == "null" else text
+
+
+def _line(event: Any) -> int:
+    return event.start_mark.line + 1
 
 
 def _field_names(kind: type) -> set[str]:

@@ -22,7 +22,7 @@ class _Form:
             i: formal.name for i, formal in enumerate(schema.inputs) if formal.option == option.Single
         }
         self.variadic = bool(schema.inputs) and schema.inputs[0].option == option.Variadic
-        self.types = {name: attribute.type.value for name, attribute in schema.attributes.items()}
+        self.types = {name: int(a.type) for name, a in schema.attributes.items()}  # type: ignore[call-overload]
         self.required = [name for name, attribute in schema.attributes.items() if attribute.required]
 
 

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import ast
+import copy
+import operator
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..documents import did_you_mean
 from ..errors import InputError
-from .functions import BINARY, COMPARISONS, FUNCTIONS, item, member
-from .values import MAX_ITEMS, Record, Truth, Unknown, bounded, negate
+from .budget import counted, metered, spend
+from .functions import BINARY, COMPARISONS, FUNCTIONS, MAX_NUMBER, ONE_ARGUMENT, item, member
+from .values import Record, Truth, Unknown, all_of, negate
 from .vocabulary import LOOKUPS
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 40
-_STEPS = ""  # the key, among the local variables, of the loop steps that are left
+_OPERATIONS_PER_STEP = 16
 _MISFITS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 Code = Callable[[Record, dict[str, Any]], Any]
@@ -44,7 +47,7 @@ class Expression:
         self._code = _compile(self.tree, names, 0)
 
     def __str__(self) -> str:
-        return ast.unparse(self.tree)
+        return source_of(self.tree)
 
     def __call__(self, facts: Record, **variables: Any) -> Any:
         try:
@@ -58,6 +61,19 @@ class Expression:
         except _MISFITS as error:
             return _misfit(error)
         return value if type(value) is Unknown else bool(value)
+
+
+def source_of(tree: ast.expr) -> str:
+    """As ast.unparse, which would write `all((c for i in items))`."""
+    return ast.unparse(_BareGenerators().visit(copy.deepcopy(tree)))
+
+
+class _BareGenerators(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        self.generic_visit(node)
+        if len(node.args) == 1 and isinstance(node.args[0], ast.GeneratorExp):
+            node.args = [ast.Name(ast.unparse(node.args[0])[1:-1])]
+        return node
 
 
 def _misfit(error: Exception) -> Unknown:
@@ -84,6 +100,8 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
 
     match tree:
         case ast.Constant(value=None | bool() | int() | float() | str() as value):
+            if type(value) is int and value > MAX_NUMBER:
+                raise InputError(f"a number is larger than the limit of 2**{MAX_NUMBER.bit_length() - 1}")
             return lambda facts, local: value
         case ast.Name(id=name):
             return _name(name, names)
@@ -93,6 +111,8 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
             return _member(part(owner_tree), name)
         case ast.Subscript(value=owner_tree, slice=index_tree):
             owner, index = part(owner_tree), part(index_tree)
+            if isinstance(index_tree, ast.Slice):
+                return lambda facts, local: counted(local, item(owner(facts, local), index(facts, local)))
             return lambda facts, local: item(owner(facts, local), index(facts, local))
         case ast.Slice(lower=lower, upper=upper, step=step):
             bounds = [part(lower), part(upper), part(step)]
@@ -102,7 +122,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
             if all(isinstance(element, ast.Constant) for element in trees):
                 literal = [code(Record(), {}) for code in items]
                 return lambda facts, local: literal
-            return lambda facts, local: bounded([code(facts, local) for code in items])
+            return lambda facts, local: counted(local, [code(facts, local) for code in items])
         case ast.UnaryOp(op=ast.Not(), operand=operand_tree):
             operand = part(operand_tree)
             return lambda facts, local: value if type(value := operand(facts, local)) is Unknown else not value
@@ -114,10 +134,10 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
             return _logic(list(map(part, trees)), stop_at=isinstance(op, ast.Or))
         case ast.Compare(left=left, ops=ops, comparators=others) if all(type(op) in COMPARISONS for op in ops):
             sides = list(map(part, [left, *others]))
-            links = [_binary(COMPARISONS[type(op)], *sides[i : i + 2]) for i, op in enumerate(ops)]
-            if len(links) == 1:
-                return _against_constant(ops[0], sides[0], others[0], names) or links[0]
-            return _logic(links, stop_at=False)
+            tests = [COMPARISONS[type(op)] for op in ops]
+            if len(tests) == 1:
+                return _against_constant(ops[0], sides[0], others[0], names) or _binary(tests[0], *sides)
+            return _chain(tests, sides)
         case ast.IfExp(test=test, body=body, orelse=orelse):
             return _choice(part(test), part(body), part(orelse))
         case ast.GeneratorExp() | ast.ListComp():
@@ -131,11 +151,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
             if name not in FUNCTIONS:
                 hint = "takes one quoted name" if name in LOOKUPS else f"is unknown{did_you_mean(name, FUNCTIONS)}"
                 raise InputError(f"the function {name}() {hint}")
-            function, arguments = FUNCTIONS[name], list(map(part, trees))
-            if len(arguments) == 1:
-                (only,) = arguments
-                return lambda facts, local: function(only(facts, local))
-            return lambda facts, local: function(*[argument(facts, local) for argument in arguments])
+            return _call(name, list(map(part, trees)))
     raise InputError(f"this kind of expression ({type(tree).__name__}) is not allowed in a condition")
 
 
@@ -177,8 +193,34 @@ def _against_constant(op: ast.cmpop, left: Code, right: ast.expr, names: Names) 
     return run
 
 
+def _call(name: str, arguments: list[Code]) -> Code:
+    function = FUNCTIONS[name]
+    if not arguments or (name in ONE_ARGUMENT and len(arguments) > 1):
+        raise InputError(f"the function {name}() takes {'' if name in ONE_ARGUMENT else 'at least '}one argument")
+    if name in ("len", "surely", "is_number"):  # these read no items
+        (only,) = arguments
+        return lambda facts, local: function(only(facts, local))
+    return lambda facts, local: metered(local, function, *[argument(facts, local) for argument in arguments])
+
+
 def _binary(function: Callable[[Any, Any], Any], left: Code, right: Code) -> Code:
-    return lambda facts, local: function(left(facts, local), right(facts, local))
+    def run(facts: Record, local: dict[str, Any]) -> Any:
+        a, b = left(facts, local), right(facts, local)
+        return metered(local, function, a, b) if type(a) is list or type(b) is list else function(a, b)
+
+    return run
+
+
+def _chain(tests: list[Callable[[Any, Any], Any]], sides: list[Code]) -> Code:
+    """`a < b < c`, with b worked out once: twice would double the cost at each level of nesting."""
+
+    def answers(facts: Record, local: dict[str, Any]) -> Iterator[Any]:
+        right = sides[0](facts, local)
+        for test, side in zip(tests, sides[1:], strict=True):
+            left, right = right, side(facts, local)
+            yield metered(local, test, left, right)
+
+    return lambda facts, local: all_of(answers(facts, local))
 
 
 def _logic(operands: list[Code], stop_at: bool) -> Code:
@@ -203,7 +245,7 @@ def _choice(test: Code, body: Code, orelse: Code) -> Code:
         if type(chosen) is not Unknown:
             return (body if chosen else orelse)(facts, local)
         either = body(facts, local)
-        return either if either == orelse(facts, local) else Unknown(chosen.reason)
+        return either if metered(local, operator.eq, either, orelse(facts, local)) else Unknown(chosen.reason)
 
     return run
 
@@ -212,23 +254,24 @@ def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: i
     (loop, *more) = tree.generators
     targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
     variables = [target.id for target in targets if isinstance(target, ast.Name)]
-    if more or loop.is_async or len(variables) != len(targets):
+    if more or loop.is_async or not variables or len(variables) != len(targets):
         raise InputError("a comprehension takes one `for` over plain names")
     inner = names.given(*variables)
     source, element = _compile(loop.iter, names, depth + 1), _compile(tree.elt, inner, depth + 1)
     tests = [_compile(test, inner, depth + 1) for test in loop.ifs]
     wanted = _logic(tests, stop_at=False) if tests else None
-    unpacks, variable = isinstance(loop.target, ast.Tuple), variables[0] if variables else _STEPS
+    unpacks, variable = isinstance(loop.target, ast.Tuple), variables[0]
+    cost = 0  # of one row; counted on first use, which most rules never see
     settles = {"all": False, "any": True}.get(quantifier)  # the item's value that ends the loop
 
     def run(facts: Record, outer: dict[str, Any]) -> Any:
+        nonlocal cost
         rows = source(facts, outer) or ()
         if type(rows) is Unknown:
             return Unknown(rows.reason)
-        local = {_STEPS: [MAX_ITEMS], **outer}
-        local[_STEPS][0] -= len(rows)
-        if local[_STEPS][0] < 0:
-            raise OverflowError(f"more than {MAX_ITEMS:,} loop steps")
+        cost = cost or 1 + sum(isinstance(part, ast.expr) for part in ast.walk(tree)) // _OPERATIONS_PER_STEP
+        spend(outer, len(rows) * cost)
+        local = dict(outer)
         values, unknown = [], None
         for row in rows:
             if unpacks:
@@ -248,6 +291,6 @@ def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: i
                 unknown = unknown or value
             elif bool(value) is settles:
                 return settles
-        return bounded(values) if settles is None else unknown or not settles
+        return counted(local, values) if settles is None else unknown or not settles
 
     return run

@@ -8,9 +8,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from .values import MAX_ITEMS, Record, Unknown, all_of, any_of, bounded, contains, equal, first_unknown, negate, show
+from .values import MAX_ITEMS, Record, Unknown, all_of, any_of, contains, equal, first_unknown, negate, show
 
-_LARGEST = 2**256
+MAX_NUMBER = 2**256
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -20,9 +20,9 @@ def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], An
         if type(left) is Unknown or type(right) is Unknown:
             return _symbolic(operation, left, right)
         if type(left) is list and operation is operator.add:
-            return bounded(left + right)
+            return left + right
         if type(left) is list and operation is operator.mul:
-            return bounded(left * min(right, MAX_ITEMS // max(len(left), 1) + 1))
+            return left * min(right, MAX_ITEMS // max(len(left), 1) + 1)
         if not isinstance(left, int | float) or not isinstance(right, int | float):
             raise TypeError(f"arithmetic needs numbers, got {show(left)} and {show(right)}")
         return _in_range(operation(left, right))
@@ -31,7 +31,7 @@ def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], An
 
 
 def _in_range(number: Any) -> Any:
-    if type(number) is int and abs(number) > _LARGEST:
+    if type(number) is int and abs(number) > MAX_NUMBER:
         raise OverflowError("a number is too large")
     return number
 
@@ -110,7 +110,7 @@ def _product(values: list[Any]) -> Any:
 
 
 def _range(*bounds: int) -> list[int]:
-    return bounded(list(range(*bounds)[: MAX_ITEMS + 1]))
+    return list(range(*bounds)[: MAX_ITEMS + 1])
 
 
 BINARY: dict[type, Callable[[Any, Any], Any]] = {
@@ -148,11 +148,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": _strict(abs),
     "floor": _strict(math.floor),
     "ceil": _strict(math.ceil),
-    "round": _strict(lambda number: round(number)),
+    "round": _strict(round),
     "range": _strict(_range),
-    "zip": _strict(lambda *lists: bounded([list(row) for row in zip(*(part or () for part in lists), strict=False)])),
+    "zip": _strict(lambda *lists: [list(row) for row in zip(*(part or () for part in lists), strict=False)]),
     "flat": flat,
     "known": _known,
     "surely": lambda value: type(value) is not Unknown and bool(value),
     "is_number": lambda value: isinstance(value, int | float) if type(value) is not Unknown else Unknown(value.reason),
 }
+ONE_ARGUMENT = frozenset({"all", "any", "len", "abs", "floor", "ceil", "round", "flat", "known", "surely", "is_number"})

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
-from .conditions import Expression, Names
+from .conditions import Expression, Names, source_of
 from .values import Record, show
 from .vocabulary import LOOKUPS
 
@@ -30,9 +31,8 @@ class Requirement:
 
     def __init__(self, condition: Expression) -> None:
         self.condition = condition
-        self._subjects: list[Expression] | None = None
 
-    @property
+    @cached_property
     def needs(self) -> str:
         match self.condition.tree:
             case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]) if _is_literal(right):
@@ -42,18 +42,18 @@ class Requirement:
                 return f"{_worded(left)} {' or '.join(filter(None, [', '.join(choices[:-1]), *choices[-1:]]))}"
         return _worded(self.condition.tree)
 
-    def __call__(self, facts: Record, **variables: Any) -> str:
+    @cached_property
+    def _subjects(self) -> list[tuple[str, Expression]]:
+        """The values worth showing, each with what to call it."""
         tree, names = self.condition.tree, self.condition.names
-        simple = isinstance(tree, ast.Compare) and all(map(_is_literal, tree.comparators))
-        if self._subjects is None:
-            trees = [tree.left] if simple and isinstance(tree, ast.Compare) else _subjects(tree, set(names.constants))
-            self._subjects = list({ast.dump(part): Expression(part, names) for part in trees}.values())
-        values = [(subject, subject(facts, **variables)) for subject in self._subjects]
-        got = [
-            show(value) if simple else f"{_worded(subject.tree)} = {show(value)}"
-            for subject, value in values
-            if not isinstance(value, bool)
-        ]
+        if isinstance(tree, ast.Compare) and all(map(_is_literal, tree.comparators)):
+            return [("", Expression(tree.left, names))]
+        parts = {_worded(part): part for part in _subjects(tree, set(names.constants))}
+        return [(f"{words} = ", Expression(part, names)) for words, part in parts.items()]
+
+    def __call__(self, facts: Record, **variables: Any) -> str:
+        values = [(label, subject(facts, **variables)) for label, subject in self._subjects]
+        got = [label + show(value) for label, value in values if not isinstance(value, bool)]
         return f"needs {self.needs}" + (f", got {', '.join(got)}" if got else "")
 
 
@@ -66,7 +66,7 @@ def _is_literal(tree: ast.expr) -> bool:
 
 
 def _worded(tree: ast.expr) -> str:
-    text = ast.unparse(tree).replace("options.", "")
+    text = source_of(tree).replace("options.", "")
     return re.sub(r"(?<![\w.])(x|w|y|bias)\.", lambda match: _OPERANDS[match[1]] + " ", text)
 
 

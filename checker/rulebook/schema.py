@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct, field
 
 FORMAT = 1
+MAX_LINKS = 16
 
 Source: TypeAlias = str | bool | int | float  # an expression; YAML may already have read a literal
 Effect: TypeAlias = Literal["fallback", "rejected", "miscompiled", "unknown", "risk", "note"]
@@ -77,7 +78,7 @@ class Examples(Strict, kw_only=True):
 
 
 class Rule(Scoped, kw_only=True):
-    id: Annotated[str, Meta(pattern=r"^[\w.+-]+/[\w.+-]+$")]
+    id: Annotated[str, Meta(pattern=r"^[\w.+-]+/[\w.+-]+\Z")]
     scope: Literal["node", "partition", "model"] = "node"
     steps: list[str] | None = None
     require: Source | None = None
@@ -103,7 +104,7 @@ class RuleFile(Strict, kw_only=True):
     sets: dict[str, list[str]] = {}
     define: dict[str, Source | list[Case]] = {}
     flows: dict[str, Flow] = {}
-    chains: dict[str, Annotated[list[Link], Meta(min_length=1)]] = {}
+    chains: dict[str, Annotated[list[Link], Meta(min_length=1, max_length=MAX_LINKS)]] = {}
     regions: dict[str, Region] = {}
     support: list[Support] = []
     kernels: list[Kernel] = []
@@ -124,7 +125,7 @@ class Partitioning(Strict, kw_only=True):
 class TargetFile(RuleFile, kw_only=True):
     """A setting that is left out comes from the extended target."""
 
-    target: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_.+-]*$")]
+    target: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_.+-]*\Z")]
     title: str | None = None
     extends: str | None = None
     abstract: bool = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 MAX_ITEMS = 1_000_000
 
@@ -36,7 +36,15 @@ class Record(dict[str, Any]):
         return True
 
     def __repr__(self) -> str:
-        return str(self["name"])
+        try:
+            return str(self["name"])
+        except LookupError:
+            return type(self).__name__.lower()
+
+    def _not_a_list(self, *_: object) -> NoReturn:
+        raise TypeError(f"{self!r} is not a list")
+
+    __iter__ = __len__ = _not_a_list  # what it holds so far depends on which rules have run
 
 
 Truth = bool | Unknown
@@ -75,6 +83,8 @@ def contains(item: Any, collection: Any) -> Truth:
         return collection
     if type(collection) is list:
         return any_of(equal(item, member) for member in collection)
+    if isinstance(collection, Record):
+        raise TypeError(f"{collection!r} is not a list")
     return item if type(item) is Unknown else collection is not None and item in collection
 
 
@@ -83,23 +93,25 @@ def first_unknown(values: Iterable[Any]) -> Unknown | None:
     return next((Unknown(value.reason) for value in values if type(value) is Unknown), None)
 
 
-def bounded(items: list[Any]) -> list[Any]:
-    """Refuse a list that is too large with its sublists counted, which a few definitions could double at will."""
-    if len(items) < MAX_ITEMS and list not in map(type, items):
-        return items
-    pending, count = [items], 0
-    while pending:
+def size_of(items: list[Any]) -> int:
+    """With its sublists, which a few definitions could double at will. Refuses a list that is too large."""
+    count = len(items)
+    pending = [item for item in items if type(item) is list]
+    while pending and count <= MAX_ITEMS:
         current = pending.pop()
-        count += len(current) + 1
-        if count > MAX_ITEMS:
-            raise OverflowError(f"a list of more than {MAX_ITEMS:,} items")
+        count += len(current)
         pending += [item for item in current if type(item) is list]
-    return items
+    if count > MAX_ITEMS:
+        raise OverflowError(f"a list is longer than the limit of {MAX_ITEMS:,} items")
+    return count
 
 
-def show(value: Any) -> str:
+def show(value: Any, depth: int = 0) -> str:
+    if isinstance(value, frozenset):
+        value = sorted(value)
     if isinstance(value, list):
-        return "[" + ", ".join([*map(show, value[:12]), *["..."] * (len(value) > 12)]) + "]"
+        shown = [show(item, depth + 1) for item in value[: 12 if depth < 3 else 0]]
+        return "[" + ", ".join(shown + ["..."] * (len(value) > len(shown))) + "]"
     if isinstance(value, float):
         return f"{value:g}"
     return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
