@@ -1,0 +1,81 @@
+import json
+import shlex
+
+import numpy as np
+import onnx
+import pytest
+
+from tests.support import NPU, chain, refusal, run, save, unwrapped, write
+from tvm_compat.graph.text import parse_model
+
+pytestmark = pytest.mark.usefixtures("repo")
+RANDOM = """(float[1,4,8,8] x) => (y) {
+    noise = RandomNormalLike(x)
+    y = MaxPool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1]>(noise)
+}"""
+
+
+def test_a_verified_model_without_errors_exits_0(repo):
+    result = run("fix", save("m.onnx", "conv dilated"), *NPU, "-o", "out.onnx")
+    assert result.exit_code == 0
+    for expected in ("applied undilate-pool", "equivalent in", "largest error 0", "wrote out.onnx"):
+        assert expected in unwrapped(result.stdout)
+    assert run("verify", "m.onnx", "out.onnx").exit_code == 0
+
+
+def test_remaining_errors_exit_1_and_the_gains_are_still_written(repo):
+    result = run("fix", save("m.onnx", "dilated softmax"), *NPU, "-o", "out.onnx")
+    assert (result.exit_code, (repo / "out.onnx").exists()) == (1, True)
+    assert "no rewrite can mend this" in result.stdout
+    assert "wrote out.onnx; 1 error remains" in result.stdout
+
+
+def test_what_cannot_be_verified_exits_2_and_is_written_only_on_request(repo):
+    command = "fix", write("m.onnx", parse_model(RANDOM)), "-t", "tosa@0.6", "-o", "out.onnx"
+    result = run(*command)
+    assert (result.exit_code, (repo / "out.onnx").exists()) == (2, False)
+    assert "could not verify" in result.stdout
+    assert (run(*command, "--allow-unverified").exit_code, (repo / "out.onnx").exists()) == (0, True)
+
+
+def test_a_dry_run_writes_nothing(repo):
+    result = run("fix", save("m.onnx", "dilated"), *NPU, "-o", "out.onnx", "--dry-run", "--format", "json")
+    report = json.loads(result.stdout)
+    assert ([step["id"] for step in report["applied"]], report["output"]) == (["undilate-pool"], None)
+    assert not (repo / "out.onnx").exists()
+
+
+def test_pinned_shapes_are_written_and_said_to_be():
+    result = run("fix", save("m.onnx", "conv", batch="N"), *NPU, "--dim", "N=1", "-o", "out.onnx")
+    assert "wrote out.onnx, with its input shapes pinned" in result.stdout
+    assert onnx.load("out.onnx").graph.input[0].type.tensor_type.shape.dim[0].dim_value == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["-o", "m.onnx"], "never overwritten"),
+        (["-o", "absent/out.onnx"], "its folder does not exist"),
+        (["--dry-run", "--rewrite", "undilate-pol"], "did you mean 'undilate-pool'"),
+        (["--dry-run", "--inputs", "absent.npz"], "absent.npz"),
+    ],
+)
+def test_bad_arguments(words, cause):
+    assert cause in refusal("fix", save("m.onnx", "dilated"), *NPU, *words)
+
+
+def test_the_command_that_check_suggests_works():
+    words = save("my model.onnx", "conv dilated", batch="N"), *NPU, "--dim", "N=1", "-O", "mode=exact"
+    (line,) = [line for line in run("check", *words).stdout.splitlines() if "next:" in line]
+    result = run(*shlex.split(line)[2:])
+    assert "100% of MACs offloaded" in result.stdout
+    assert "mode=exact" in result.stdout
+    assert "wrote my model.fixed.onnx" in result.stdout
+
+
+@pytest.mark.parametrize(("other", "status", "verdict"), [("relu", 0, "equivalent"), ("tanh", 1, "different")])
+def test_verify_says_which(other, status, verdict):
+    np.savez("in.npz", image=np.linspace(-1, 1, 1024, dtype=np.float32).reshape(1, 4, 16, 16))
+    paths = write("a.onnx", chain("conv relu")), write("b.onnx", chain(f"conv {other}"))
+    result = run("verify", *paths, "--inputs", "in.npz", "--format", "json")
+    assert (result.exit_code, json.loads(result.stdout)["result"]) == (status, verdict)
