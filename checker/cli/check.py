@@ -84,9 +84,12 @@ def check(
     from ..gate.jobs import plan_run
     from ..gate.policy import Settings
 
-    run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
     reports = [(name, None if path == Path("-") else path) for name, path in (*also, (output_format, output))]
-    _check_destinations(run, reports, update_baseline)
+    try:
+        run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
+        _check_destinations(run, reports, update_baseline)
+    except OSError as error:  # even asking whether a path exists raises, in a folder that may not be entered
+        raise InputError(f"{error.filename or '.'}: {error.strerror}; check the path") from error
 
     from .batch import Checker  # imports onnx, so a mistake in the settings is reported before that wait
 

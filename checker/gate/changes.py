@@ -42,9 +42,15 @@ def version_changes(models: Sequence[ModelResult]) -> list[Change]:
             by_target[result.target].append(result)
         for before, after in (pair for results in by_target.values() for pair in pairwise(results)):
             if before.version != after.version:
-                labels = f"{before.target} {before.version}", f"{after.target} {after.version}"
+                labels = _label(before, after), _label(after, before)
                 changes.append(change_between(model.path, before, after, labels))
     return changes
+
+
+def _label(result: TargetResult, other: TargetResult) -> str:
+    """With the options that differ too, or the version would get the credit for what they did."""
+    own = [f"{name}={value}" for name, value in result.options.items() if other.options.get(name) != value]
+    return " ".join([result.target, result.version, *own])
 
 
 def _by_rule(result: TargetResult) -> dict[tuple[Severity, str], list[tuple[str | None, Finding]]]:

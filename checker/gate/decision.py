@@ -80,10 +80,14 @@ def _offload(result: TargetResult, limits: Limits, entry: Entry | None) -> Itera
     if not result.accelerator or (entry and now >= entry.offloaded_macs_percent):
         return
     if least is not None and now < least:
-        yield _Breach("min-offload", f"offload is {now:g}%, {least - now:.4g} points below the minimum of {least:g}%")
+        yield _Breach("min-offload", f"offload is {now:g}%, {_points(least - now)} below the minimum of {least:g}%")
     if entry and limits.fail_on != "never":
         before = entry.offloaded_macs_percent
-        yield _Breach("baseline", f"offload fell by {before - now:.4g} points, from {before:g}% to {now:g}%")
+        yield _Breach("baseline", f"offload fell by {_points(before - now)}, from {before:g}% to {now:g}%")
+
+
+def _points(gap: float) -> str:
+    return "1 point" if round(gap, 3) == 1 else f"{gap:.4g} points"
 
 
 def _partitions(result: TargetResult, limits: Limits, entry: Entry | None) -> Iterator[_Breach]:
@@ -92,11 +96,12 @@ def _partitions(result: TargetResult, limits: Limits, entry: Entry | None) -> It
         return
     if most is not None and now > most:
         yield _Breach("max-partitions", f"the partition count is {now}, {now - most} above the maximum of {most}")
-    if entry and limits.fail_on != "never":
+    # From no partition at all, the count rises only because something offloads.
+    if entry and entry.partitions and limits.fail_on != "never":
         message = f"partitions rose by {now - entry.partitions}, from {entry.partitions} to {now}"
-        accepted = all(finding.accepted for finding in result.findings if finding.severity != "info")
-        if accepted and result.offloaded_macs_percent >= entry.offloaded_macs_percent:
-            message += ", with no new finding and no offload lost; if that is intended, run with --update-baseline"
+        # What a rewrite or a further layer costs where each offloaded op is a partition of its own.
+        if result.outcome == "ok" and result.offloaded_macs_percent >= entry.offloaded_macs_percent:
+            message += ", with no offload lost; if that is the price of a fix or a new layer, run --update-baseline"
         yield _Breach("baseline", message)
 
 

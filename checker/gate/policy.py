@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
@@ -75,7 +76,7 @@ def repository_root() -> Path | None:
 def find_policy() -> Path | None:
     """The nearest one in the working folder or above it, within the repository."""
     root = repository_root()
-    for folder in (Path.cwd(), *Path.cwd().parents):
+    for folder in (Path(os.path.relpath(folder)) for folder in (Path.cwd(), *Path.cwd().parents)):
         for name in ("tvm-compat.yaml", "tvm-compat.yml"):
             if (folder / name).is_file():
                 return folder / name
@@ -83,7 +84,7 @@ def find_policy() -> Path | None:
         mentioned = project.is_file() and re.search(rb"tvm[-_]compat", project.read_bytes())
         if mentioned and read_table(project).data is not None:
             return project
-        if folder == root:
+        if folder.resolve() == root:
             break
     return None
 
