@@ -1,0 +1,42 @@
+"""Files of format 1 must open, and mean the same, in every release."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import RULES, report, save
+from tvm_compat.gate.jobs import Limits, plan_run
+from tvm_compat.gate.policy import Settings
+
+STORED = Path(__file__).parent / "format1"
+
+
+@pytest.fixture(params=["tvm-compat.yaml", "pyproject.toml"], autouse=True)
+def stored(repo, request):
+    for name in (request.param, "tvm-compat.baseline.json"):
+        shutil.copy(STORED / name, repo)
+    shutil.copytree(RULES, "rules")
+    save("models/a.onnx", "conv dilated dilated conv sigmoid", batch="N")
+    save("models/b.onnx", "conv tanh softmax", batch="N")
+
+
+def test_the_policy_means_what_it_meant():
+    a, b = plan_run([], Settings(), [], None, None).jobs
+    assert (a.limits, b.limits) == (Limits("warning", 99.5, 1), Limits("error", 0, 3))
+    assert (a.input_shapes, a.dims) == ({"image": [1, 4, 16, 16]}, {"N": 1})
+    assert (b.input_shapes, b.dims) == ({"image": [2, 4, 16, 16]}, {"N": 2})
+
+
+def test_the_baseline_accepts_what_it_accepted():
+    document = report()
+    assert document["gate"] == {"passed": True, "failures": [], "stale": []}
+    assert [
+        (model["path"], result["version"], result["options"]["mode"], [f["accepted"] for f in result["findings"]])
+        for model in document["models"]
+        for result in model["targets"]
+    ] == [
+        ("models/a.onnx", "2", "exact", ["baseline", "baseline", "ignored: Runs once."]),
+        ("models/a.onnx", "1", "fast", ["baseline", "baseline"]),
+        ("models/b.onnx", "1", "fast", ["baseline", "baseline", "ignored: Never shipped."]),
+    ]
