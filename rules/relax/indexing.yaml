@@ -1,5 +1,6 @@
 define:
   index_tensor: x if op == 'OneHot' else w
+  negative_index: surely(min(index_tensor.value, 0) < 0 or index_tensor.negated and not index_tensor.nonnegative)
   # The axes before `axis`, and those after it.
   scatter_groups: "[range(axis % x.rank), range(axis % x.rank + 1, x.rank)]"
   scatters_by_position:
@@ -8,39 +9,41 @@ define:
 
 rules:
   - id: relax/negative-indices
-    ops: [GatherElements, GatherND, ScatterND, OneHot]
+    ops: &unwrapped [GatherElements, GatherND, ScatterND, OneHot]
     versions: "<0.27"
-    when: op != 'OneHot' or known(x.value)
-    require: index_tensor.nonnegative
+    require: not negative_index
     otherwise: miscompiled
     message: a negative index in {index_tensor.name} is not counted from the end, and gives wrong values
     why: The converter hands the indices to TVM as they are. Only Gather and ScatterElements wrap them.
-    advice: The result is right while no index is negative. TVM 0.27 wraps them.
+    advice: Add the axis's size to negative indices, or use TVM 0.27.
     rewrite: wrap-indices
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1375
     evidence: run
     examples:
       pass:
         - '(float[4] x) => (y) <int64[2] i = {3, 0}> { y = GatherElements(x, i) }'
-        - '(float[4] x) => (y) { i = ArgMax(x) y = GatherElements(x, i) }'
+        - &fed '(float[4] x, int64[2] i) => (y) { y = GatherElements(x, i) }'
       fail:
-        - '(float[4] x) => (y) <int64[2] i = {-1, 0}> { y = GatherElements(x, i) }'
+        - &negative '(float[4] x) => (y) <int64[2] i = {-1, 0}> { y = GatherElements(x, i) }'
         - '(float[4] x, int64[2] n) => (y) { i = Neg(n) y = GatherElements(x, i) }'
 
-  - id: relax/onehot-run-time-indices
-    ops: [OneHot]
+  # A warning, because indices that a caller feeds are seldom negative. A negative start of a Slice and a 1 in the
+  # target of an Expand are ordinary, so those rules give errors.
+  - id: relax/run-time-indices
+    ops: *unwrapped
     versions: "<0.27"
-    when: not known(x.value)
-    require: surely(x.nonnegative)
-    otherwise: note
-    message: a negative class in {x.name} would give a row without a hot value instead of counting from the end
-    why: The converter hands the indices to TVM as they are, which is right for ordinary class numbers.
+    when: not negative_index
+    require: surely(index_tensor.nonnegative)
+    otherwise: risk
+    message: the result is wrong whenever an index in {index_tensor.name} is negative
+    why: The converter hands the indices to TVM as they are, so a negative one is not counted from the end.
+    advice: Feed no negative index, force the rewrite wrap-indices, or use TVM 0.27.
     rewrite: wrap-indices
-    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L4882
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1375
     evidence: run
     examples:
-      pass: ['(float[4] x) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { i = ArgMax(x) y = OneHot(i, d, v) }']
-      fail: ['(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }']
+      pass: ['(float[4] x) => (y) { i = ArgMax(x) y = GatherElements(x, i) }', *negative]
+      fail: [*fed, '(int64[3] i) => (y) <int64 d = {4}, int64[2] v = {0, 1}> { y = OneHot(i, d, v) }']
 
   - id: relax/onehot-depth
     ops: [OneHot]

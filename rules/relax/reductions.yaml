@@ -31,7 +31,7 @@ rules:
     ops: [$summing]
     when: x.dtype == 'float16' and not sum_stalls
     require: surely(summed_terms <= 1024)
-    otherwise: note
+    otherwise: risk
     message: "{summed_terms} terms are added up in float16, which loses accuracy unless they cancel"
     why: The accumulator has the type of the data, so the error grows with the size of the running sum.
     rewrite: compute-in-float32

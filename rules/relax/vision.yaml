@@ -69,7 +69,7 @@ rules:
     ops: [NonMaxSuppression]
     when: has('max_output_boxes_per_class')
     require: has('iou_threshold') and (has('score_threshold') or surely(w.nonnegative))
-    otherwise: note
+    otherwise: risk
     message: >-
       {'without a score threshold, boxes that score 0 or less are dropped' if has('iou_threshold')
       else 'without an IoU threshold, 0.5 is used instead of 0'}

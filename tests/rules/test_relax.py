@@ -3,7 +3,7 @@
 import pytest
 
 import tvm_compat
-from tests.rules.judging import judge
+from tests.rules.judging import judge, rules_of
 
 LETTERS = {"ok": "o", "rejected": "r", "miscompiled": "m", "unknown": "u"}
 CHUNK = """(float[1,4,3] x) => (y) <int64[1] z = {0}, int64[1] one = {1}, int64[1] two = {2}, float[1,2,1] k = {1, 2}>
@@ -70,6 +70,25 @@ def test_an_op_without_a_converter_in_an_untaken_branch_rejects_the_if():
                      else_branch = b () => (float[4] e) { e = Celu(x) }> }"""
     result = check(text, "0.27")
     assert (result.outcome, result.nodes[-1].placement) == ("rejected", "unsupported")
+
+
+@pytest.mark.parametrize(
+    ("indices", "outcome", "rule"),
+    [
+        ("i = Identity(fed)", "ok", "relax/run-time-indices"),
+        ("i = Abs(fed)", "ok", None),
+        ("i = Neg(fed)", "miscompiled", "relax/negative-indices"),
+        ("i = Identity(last)", "miscompiled", "relax/negative-indices"),
+    ],
+)
+@pytest.mark.parametrize("node", ["GatherElements(x, i)", "GatherND(x, i)", "OneHot(i, depth, values)"])
+def test_an_index_that_is_negative_is_an_error_and_one_that_may_be_is_a_warning(node, indices, outcome, rule):
+    text = f"""(float[4] x, int64[1] fed) => (y)
+        <int64[1] last = {{-1}}, int64 depth = {{4}}, int64[2] values = {{0, 1}}>
+        {{ {indices} y = {node} }}"""
+    result = check(text, "0.26")
+    assert (result.outcome, rules_of(result, "error") + rules_of(result, "warning")) == (outcome, [rule] * bool(rule))
+    assert check(text, "0.27").findings == []
 
 
 def test_a_miscompile_says_what_goes_wrong():
