@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Meta, Struct
@@ -15,16 +16,16 @@ from msgspec import Meta, Struct
 from ..documents import Document
 from ..errors import InputError
 from ..files import staged
-from ..results import Finding, ModelResult, TargetResult
+from ..results import Effect, Finding, ModelResult, TargetResult
 
 FORMAT = 1
-Kind = tuple[str, str, str]  # rule, effect, op type
+Kind = tuple[str, Effect, str]  # rule, effect, op type
 Count = Annotated[int, Meta(ge=0)]
 
 
 class Accepted(Struct, kw_only=True, forbid_unknown_fields=True):
     rule: str
-    effect: str
+    effect: Effect
     op_type: str
     nodes: dict[str, Count]  # by output shape; the total decides, and the shapes only point out which node is new
 
@@ -41,6 +42,9 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     offloaded_macs_percent: Annotated[float, Meta(ge=0, le=100)]
     partitions: Count
     findings: list[Accepted]
+
+    def __post_init__(self) -> None:
+        self.target = self.target.strip().lower()
 
     def __str__(self) -> str:
         return f"{self.model} on {self.target} {self.version}"
@@ -67,10 +71,11 @@ class Baseline:
         self.path = path
         self.entries: dict[str, list[Entry]] = defaultdict(list)
         for entry in _read(path) if must_exist or path.exists() else ():
-            self.entries[entry.model].append(entry)
+            self.entries[normalize("NFC", entry.model)].append(entry)
 
     def key(self, model_path: str) -> str:
-        return Path(os.path.relpath(model_path, self.path.parent)).as_posix()
+        """Composed, because macOS may spell an accent in a file name as two characters."""
+        return normalize("NFC", Path(os.path.relpath(model_path, self.path.parent)).as_posix())
 
     def entry_for(self, model_path: str, result: TargetResult) -> Entry | None:
         """The closest one for this target: after a change of version or option, what was accepted still counts."""
@@ -85,8 +90,11 @@ class Baseline:
             entry
             for key, entries in self.entries.items()
             for entry in entries
-            if id(entry) not in used and key not in unreadable and (whole_repo or not (self.path.parent / key).exists())
+            if id(entry) not in used and key not in unreadable and (whole_repo or self._is_gone(key))
         ]
+
+    def _is_gone(self, key: str) -> bool:
+        return not any(os.path.lexists(self.path.parent / normalize(form, key)) for form in ("NFC", "NFD"))
 
     def update(self, models: Sequence[ModelResult], whole_repo: bool) -> None:
         """Entries for what was not checked this time stay."""

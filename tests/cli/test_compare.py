@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import NPU, RULES, policy, refusal, report, run, save, unwrapped
+from tests.support import NPU, RULES, chain, policy, refusal, report, run, save, unwrapped, write
 
 pytestmark = pytest.mark.usefixtures("repo")
 
@@ -71,6 +71,16 @@ def test_verify_exits_by_its_verdict(other, status, verdict):
     result = run("verify", "a.onnx", "b.onnx", "--format", "json")
     assert (result.exit_code, json.loads(result.stdout)["result"]) == (status, verdict)
     assert verdict in run("verify", "a.onnx", "b.onnx").stdout
+
+
+def test_a_rewrite_that_cannot_be_run_is_no_pass():
+    model = chain("conv dilated relu")
+    model.graph.node[-1].domain = model.opset_import.add(domain="custom", version=1).domain
+    write("m.onnx", model)
+    result = run("check", "m.onnx", *NPU, "--verify")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("error: m.onnx: could not verify undilate-pool")
+    assert "FAIL verify" in result.stdout
 
 
 def test_check_can_verify_the_rewrites_that_it_suggests():

@@ -1,6 +1,7 @@
 import codecs
 import json
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -153,6 +154,14 @@ def test_updating_one_model_leaves_the_others_alone():
     assert len(entries()) == 2
 
 
+def test_a_file_name_with_decomposed_accents_keeps_its_entry():
+    save(normalize("NFD", "models/größe.onnx"), "dilated")
+    accept("conv")
+    accept("conv", MODEL)
+    assert entries() == [("models/größe.onnx", "2"), (MODEL, "2")]
+    assert failures() == []
+
+
 def test_an_unreadable_model_keeps_its_entry():
     accept("dilated")
     before = BASELINE.read_bytes()
@@ -174,8 +183,10 @@ def test_entries_are_found_from_any_folder(repo, monkeypatch):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.encode("utf-16"),
         lambda text: json.dumps(json.loads(text), sort_keys=True),
+        lambda text: normalize("NFD", text),
+        lambda text: text.replace('"npu"', '" NPU"'),
     ],
-    ids=["bom", "crlf", "utf-16", "reformatted"],
+    ids=["bom", "crlf", "utf-16", "reformatted", "decomposed", "case"],
 )
 def test_a_baseline_as_people_save_it_still_accepts(resave):
     save("models/mein Größe 模型.ONNX", "dilated")
@@ -192,6 +203,7 @@ def test_a_baseline_as_people_save_it_still_accepts(resave):
         (lambda text: text.replace('  "entries"', '<<<<<<< HEAD\n  "entries"'), "line 3"),
         (lambda text: text.replace('"partitions": 0', '"partitions": -1'), "partitions"),
         (lambda text: text.replace('"offloaded_macs_percent": 0.0', '"offloaded_macs_percent": NaN'), "offloaded"),
+        (lambda text: text.replace('"fallback"', '"Fallback"'), "effect"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: chain("conv"), "damaged"),
         (lambda text: '{"name": "package"}', "damaged"),
