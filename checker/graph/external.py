@@ -21,38 +21,56 @@ class ExternalData:
     folder: Path | None = None
     read_weights: bool = True
 
-    def require_inside(self, location: str) -> None:
-        """A link is harmless until it is followed, and `check` has to work in a cache that is made of links."""
+    def require_sound(self, tensor: TensorProto) -> None:
+        """Only for a reader of weights is the file looked at: `check` has to work in a cache that is made of links."""
+        entries = _entries(tensor)
+        location = entries["location"]
         path = PureWindowsPath(location)  # takes both kinds of separator
         if path.anchor or ".." in path.parts or "\0" in location:
             raise InputError(
                 f"the data file {location!r} is outside the model's folder; "
                 "save the model again with its data beside it"
             )
-        if self.folder and self.read_weights:
-            _resolved(self.folder, location)
+        if self.folder and self.read_weights and os.path.isfile(file := _resolved(self.folder, location)):  # noqa: PTH113
+            _extent(file, entries)
 
     def bounded(self, tensor: TensorProto, most_bytes: int) -> TensorProto:
         """A copy that onnx can safely load, and that takes no more of the file than the tensor can hold."""
         if self.folder is None:
             raise InputError(f"the data of {tensor.name!r} is external: pass the model's path, or load its data first")
-        entries = {entry.key: str(entry.value) for entry in tensor.external_data}
-        location = entries.get("location", "")
-        file = _resolved(self.folder, location)
+        entries = _entries(tensor)
+        file = _resolved(self.folder, entries["location"])
         if not file.is_file():
-            raise InputError(f"the data file {location!r} is missing; put it beside the model")
-        size, offset = file.stat().st_size, int(entries.get("offset", 0))
-        if size <= _LARGEST_LFS_POINTER and file.read_bytes().startswith(LFS_POINTER):
-            raise InputError(f"the data file {location!r} is a Git LFS pointer, not the weights; run `git lfs pull`")
-        length = min(int(entries.get("length", size - offset)), most_bytes)
-        if not 0 <= offset <= offset + length <= size:
-            raise InputError(f"the data file {location!r} is truncated; export or download it again")
+            raise InputError(f"the data file {entries['location']!r} is missing; put it beside the model")
+        offset, length = _extent(file, entries)
         copy = TensorProto(name=tensor.name, data_type=tensor.data_type, dims=tensor.dims)
         copy.data_location = TensorProto.EXTERNAL
         inside = file.relative_to(os.path.realpath(self.folder))
-        for key, value in {"location": inside.as_posix(), "offset": offset, "length": length}.items():
+        for key, value in {"location": inside.as_posix(), "offset": offset, "length": min(length, most_bytes)}.items():
             copy.external_data.add(key=key, value=str(value))
         return copy
+
+
+def _entries(tensor: TensorProto) -> dict[str, str]:
+    return {"location": ""} | {entry.key: str(entry.value) for entry in tensor.external_data}
+
+
+def _extent(file: Path, entries: dict[str, str]) -> tuple[int, int]:
+    """The offset and length of a tensor's bytes."""
+    about = f"the data file {entries['location']!r}"
+    try:
+        size = file.stat().st_size
+        if size <= _LARGEST_LFS_POINTER and file.read_bytes().startswith(LFS_POINTER):
+            raise InputError(f"{about} is a Git LFS pointer, not the weights; run `git lfs pull`")
+        offset = int(entries.get("offset", 0))
+        length = int(entries.get("length", size - offset))
+    except OSError as error:
+        raise InputError(f"cannot read {about}: {error.strerror}; check its permissions") from error
+    except ValueError as error:
+        raise InputError(f"an offset or length in {about} is not a number; export the model again") from error
+    if not 0 <= offset <= offset + length <= size:
+        raise InputError(f"{about} is truncated; export or download it again")
+    return offset, length
 
 
 def _resolved(folder: Path, location: str) -> Path:

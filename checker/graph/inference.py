@@ -66,6 +66,8 @@ def output_types(node: Node) -> list[Inferred]:
         types = infer_with_onnx(node.signature, node.proto.attribute, node.inputs, node.outputs)
     else:
         return []
+    if node.kind == "Transpose" and node.x.shape and len(types[0].shape or ()) != len(node.x.shape):
+        raise InputError(f"perm must be {len(node.x.shape)} integers, got {node.argument('perm')}")  # onnx lets it pass
     if window:
         shape = _windowed_shape(node, window.output)
         return [inferred._replace(shape=shape) for inferred in types]

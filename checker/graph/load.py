@@ -42,9 +42,9 @@ def load_model(source: Path | onnx.ModelProto, *, read_weights: bool = True) -> 
     if not proto.HasField("graph") or not proto.graph.output:
         raise InputError("not an ONNX model: it has no graph with outputs; export the model again")
     external = ExternalData(folder, read_weights)
-    entries = (entry for tensor in stored_tensors(proto) for entry in tensor.external_data)
-    for location in dict.fromkeys(str(entry.value) for entry in entries if entry.key == "location"):
-        external.require_inside(location)
+    for tensor in stored_tensors(proto):
+        if tensor.data_location == onnx.TensorProto.EXTERNAL:
+            external.require_sound(tensor)
     model = Model.of(proto, external)
     if not model.opsets:
         raise InputError("the model names no opset, so the file is probably truncated; export or download it again")
