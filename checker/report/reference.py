@@ -18,6 +18,7 @@ EFFECTS = {
     "risk": "it compiles, but may fail on the device",
     "note": "a note",
 }
+_OP_COLUMN = 28
 _BASES = {
     "compared": "compared with the real compiler",
     "source": "read from source",
@@ -53,8 +54,9 @@ def write_support(page: Page, setup: Setup) -> None:
         page.text(setup.target.settings.caveat)
     page.text(f"Ops on {setup}; `tvm-compat explain RULE` describes a rule.")
     table = support_table(setup)
-    rows = [[row.op, row.status, ", ".join(rule.id for rule in row.rules) or "-"] for row in table.rows]
-    page.table(["op", "status", "rules"], rows, indent=2)
+    for row in table.rows:
+        page.fields((row.op.ljust(_OP_COLUMN), "bold"), row.status, indent=2)
+        page.text(", ".join(rule.id for rule in row.rules), "dim", indent=6)
     page.blank()
     page.text(f"For every op: {', '.join(rule.id for rule in table.general)}", hang=2)
 

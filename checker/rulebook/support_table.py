@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from .compiled import Rule, Support
+from .compiled import Case, Rule, Scope, Support
+from .conditions import Expression
 from .target import Setup
+from .values import Record
 from .versions import in_range
+
+_LIMITED = ", with limits"
+_BEST_FIRST = (
+    *(best + limits for best in ("offload", "supported") for limits in (_LIMITED, "")),
+    *("partly on the host", "host", "miscompiled", "rejected", "unknown", "folded"),
+)
 
 
 @dataclass(frozen=True)
@@ -18,44 +28,101 @@ class Row:
 
 @dataclass(frozen=True)
 class SupportTable:
-    rows: list[Row]
+    rows: list[Row]  # the last is for any op that the rules do not name
     general: list[Rule]  # those that name no op and no step
+
+
+class _NeedsModelError(Exception):
+    pass
+
+
+class _Given(Record):
+    def __missing__(self, name: str) -> Any:
+        raise _NeedsModelError
+
+
+class _OpAlone(_Given):
+    """A live node of the main graph that computes at run time, of which only the op is known."""
+
+    def __init__(self, op: str, setup: Setup) -> None:
+        domain, _, name = op.rpartition(".")
+        output = _Given(foldable=False, constant=False)
+        super().__init__(op=name, domain=domain, is_function=False, live=True, parent=None, y=output)
+        self.key, self.setup, self._asked = op, setup, set[str]()
+
+    def __missing__(self, name: str) -> Any:
+        cases = self.setup.target.knowledge.define.get(name)
+        if cases is None or name in self._asked:
+            raise _NeedsModelError
+        self._asked.add(name)
+        current = self.setup.target.select(f"define {name}", cases, self.setup.version, self.key)
+        value = self[name] = next((case.value(self) for case in current if case.scope.holds(self)), None)
+        return value
+
+    def answer(self, scope: Scope, unless: Expression | None = None) -> bool | None:
+        """None where it depends on the model."""
+        try:
+            applies = scope.holds(self)
+            met = applies and unless is not None and unless.holds(self)
+        except _NeedsModelError:
+            return None
+        return applies and not met if isinstance(applies, bool) and isinstance(met, bool) else None
 
 
 def support_table(setup: Setup) -> SupportTable:
     knowledge = setup.target.knowledge
     rules = [rule for rule in knowledge.rules.values() if in_range(setup.version, rule.scope.versions)]
-    support = [entry for entry in knowledge.support if in_range(setup.version, entry.scope.versions)]
-    ops = {op for entry in support for op in entry.scope.ops or ()}
-    ops |= {op for rule in rules if _always(rule) for op in rule.scope.ops or ()}
-    rows = []
-    for op in sorted(ops):
-        entries = [entry for entry in support if entry.scope.ops and op in entry.scope.ops]
-        steps = {step.name for entry in entries for step in entry.steps}
-        own = [rule for rule in rules if _concerns(rule, op, steps)]
-        rows.append(Row(op, _status(entries, steps, own, setup.target.accelerator), own))
-    return SupportTable(rows, [rule for rule in rules if rule.scope.ops is None and rule.spec.steps is None])
+    cases = [case for cases in knowledge.define.values() for case in cases]
+    entries: list[Support | Case | Rule] = [*knowledge.support, *cases, *rules]
+    ops = {op for entry in entries for op in entry.scope.ops or ()} - {"Constant"}
+    on_nodes = [rule for rule in rules if rule.spec.scope == "node"]
+    rows = [_row(op, setup, on_nodes) for op in (*sorted(ops), "any other op")]
+    return SupportTable(rows, [rule for rule in rules if _is_general(rule)])
 
 
-def _always(rule: Rule) -> bool:
-    return rule.require is None and rule.scope.when is None and rule.effect != "note"
+def _is_general(rule: Rule) -> bool:
+    return rule.scope.ops is None and rule.spec.steps is None
 
 
-def _concerns(rule: Rule, op: str, steps: set[str]) -> bool:
-    if rule.spec.steps is not None and steps.isdisjoint(rule.spec.steps):
-        return False
-    return op in rule.scope.ops if rule.scope.ops is not None else rule.spec.steps is not None
+def _row(op: str, setup: Setup, rules: list[Rule]) -> Row:
+    rules = setup.target.select("table", rules, setup.version, op)
+    forms = [_form(_OpAlone(op, setup), entry, rules) for entry in _entries(_OpAlone(op, setup))]
+    statuses = {status for status, _ in forms}
+    status = next(status for status in _BEST_FIRST if status in statuses)
+    if status in ("offload", "supported") and statuses - {"folded", status}:
+        status += _LIMITED
+    return Row(op, status, [rule for rule in rules if any(rule in own for _, own in forms)])
 
 
-def _status(entries: list[Support], steps: set[str], rules: list[Rule], accelerator: bool) -> str:
-    certain = [rule for rule in rules if _always(rule)]
+def _entries(facts: _OpAlone) -> Iterator[Support | None]:
+    """Each that may be the first in scope; None if some form of the op has no entry."""
+    target = facts.setup.target
+    for entry in target.select("support", target.knowledge.support, facts.setup.version, facts.key):
+        if (applies := facts.answer(entry.scope)) is not False:
+            yield entry
+        if applies:
+            return
+    yield None
+
+
+def _form(facts: _OpAlone, entry: Support | None, rules: list[Rule]) -> tuple[str, list[Rule]]:
+    """The status of the op as one entry lowers it, and the rules of its own that may fire on it."""
+    steps = [step.name for step in entry.steps] if entry else []
+    always = {step.name for step in entry.steps if not step.when} if entry else set()
+    facts.update(listed=entry is not None, folded=entry is not None and not steps)
+    if always.issuperset(steps):
+        facts["lowered"] = steps
+    rules = [rule for rule in rules if rule.spec.steps is None or not set(steps).isdisjoint(rule.spec.steps)]
+    answers = {rule: facts.answer(rule.scope, rule.require) for rule in rules}
+    certain = [rule for rule in rules if answers[rule]]
+    own = [rule for rule in rules if answers[rule] or (answers[rule] is None and not _is_general(rule))]
     for effect in ("rejected", "miscompiled", "unknown"):
-        if any(rule.effect == effect and rule.spec.steps is None for rule in certain):
-            return effect
-    if entries and not steps:
-        return "folded"
+        if causes := [rule for rule in certain if rule.effect == effect and rule.spec.steps is None]:
+            return effect, causes
+    if not steps:
+        return "folded" if entry else "unknown", []
     on_host = {step for rule in certain if rule.effect == "fallback" for step in rule.spec.steps or steps}
-    if steps <= on_host:
-        return "host"
-    limited = any(rule.effect not in ("risk", "note") for rule in rules) or all(entry.scope.when for entry in entries)
-    return ("offload" if accelerator else "supported") + (", with limits" if limited else "")
+    if on_host.issuperset(steps) or on_host & always:
+        return "host" if on_host.issuperset(steps) else "partly on the host", own
+    limited = any(rule.effect not in ("risk", "note") for rule in own)
+    return ("offload" if facts.setup.target.accelerator else "supported") + _LIMITED * limited, own

@@ -12,7 +12,7 @@ def test_targets_says_how_each_version_is_known():
         assert expected in listing
 
 
-@pytest.mark.parametrize(("version", "row"), [("1", "Tanh host npu/tanh"), ("2", "Tanh offload -")])
+@pytest.mark.parametrize(("version", "row"), [("1", "Tanh host npu/tanh"), ("2", "Tanh offload any other op unknown")])
 def test_the_support_table_follows_the_version(version, row):
     table = unwrapped(run("targets", f"NPU@{version}", "--rules", RULES).stdout)
     assert row in table
@@ -53,3 +53,18 @@ def test_looking_things_up_does_not_import_onnx(words):
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "click" in imported
     assert not imported & {"onnx", "numpy"}
+
+
+@pytest.mark.parametrize(
+    ("target", "op", "status"),
+    [
+        ("acl", "Abs", "host"),
+        ("acl", "HardSwish", "partly on the host"),
+        ("acl", "Conv", "offload, with limits"),
+        ("relax", "Erf", "supported"),
+        ("relax@0.25", "Dropout", "rejected"),
+        ("ethos-u55", "ArgMax", "host"),
+    ],
+)
+def test_the_support_table_claims_no_more_than_the_rules(target, op, status):
+    assert [op, status] in [line.split(maxsplit=1) for line in run("targets", target).stdout.splitlines()]
