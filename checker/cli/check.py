@@ -85,11 +85,8 @@ def check(
     from ..gate.policy import Settings
 
     reports = [(name, None if path == Path("-") else path) for name, path in (*also, (output_format, output))]
-    try:
-        run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
-        _check_destinations(run, reports, update_baseline)
-    except OSError as error:  # even asking whether a path exists raises, in a folder that may not be entered
-        raise InputError(f"{error.filename or '.'}: {error.strerror}; check the path") from error
+    run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
+    _check_destinations(run, reports, update_baseline)
 
     from .batch import Checker  # imports onnx, so a mistake in the settings is reported before that wait
 

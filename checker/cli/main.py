@@ -23,6 +23,11 @@ class _Commands(click.Group):
         except InputError as error:
             complain(str(error))
             ctx.exit(BAD_INPUT)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:  # even asking whether a path exists raises, in a folder that may not be entered
+            complain(f"{error.filename or '.'}: {error.strerror}; check the path")
+            ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             complain("interrupted")
             ctx.exit(INTERRUPTED)

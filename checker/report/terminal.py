@@ -154,7 +154,7 @@ def _gate(page: Page, report: Report, gate: Gate) -> None:
     for entry in gate.stale:
         page.text(f"stale {entry}", "dim", hang=2)
     if any(entry.startswith("baseline") for entry in gate.stale):
-        page.text("--update-baseline locks these gains in", "dim")
+        page.text("--update-baseline brings the baseline up to date", "dim")
     page.blank()
     for failure in gate.failures:
         page.text(f"FAIL {failure.limit}: {wording.failure(failure)}", "red", hang=2)

@@ -56,6 +56,7 @@ def test_pinned_shapes_are_written_and_said_to_be():
     [
         (["-o", "m.onnx"], "never overwritten"),
         (["-o", "absent/out.onnx"], "its folder does not exist"),
+        (["-o", "long" * 100], "File name too long"),
         (["--dry-run", "--rewrite", "undilate-pol"], "did you mean 'undilate-pool'"),
         (["--dry-run", "--inputs", "absent.npz"], "absent.npz"),
     ],
