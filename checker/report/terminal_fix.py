@@ -34,10 +34,12 @@ def write_fix(page: Page, result: FixResult, dry_run: bool, pinned: bool) -> Non
     else:
         page.text("no rewrite improves this model on this target", indent=2)
     errors = [cause for cause in result.after.causes if cause.severity == "error"]
+    symbolic = not pinned and any("?" in node.shape for node in result.after.nodes)
+    remedy = "try --input-shape, or change the model" if symbolic else "the model has to change"
     for cause in errors:
         write_cause(page, cause, result.after)
         if not any(rewrite.after for rewrite in result.skipped if rewrite.id in cause.rewrites):
-            page.text("no rewrite can mend this; the model has to change at its source", indent=4)
+            page.text(f"no rewrite can mend this; {remedy} at its source", indent=4)
     page.blank()
     for cause in result.after.causes:
         if cause.severity == "warning":

@@ -26,8 +26,12 @@ def test_a_verified_model_without_errors_exits_0(repo):
 def test_remaining_errors_exit_1_and_the_gains_are_still_written(repo):
     result = run("fix", save("m.onnx", "dilated softmax"), *NPU, "-o", "out.onnx")
     assert (result.exit_code, (repo / "out.onnx").exists()) == (1, True)
-    assert "no rewrite can mend this" in result.stdout
+    assert "no rewrite can mend this; the model has to change" in result.stdout
     assert "wrote out.onnx; 1 error remains" in result.stdout
+
+
+def test_pinning_is_offered_where_sizes_are_symbolic():
+    assert "try --input-shape" in run("fix", save("m.onnx", "softmax", batch="N"), *NPU, "--dry-run").stdout
 
 
 def test_what_cannot_be_verified_exits_2_and_is_written_only_on_request(repo):
