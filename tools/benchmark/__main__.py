@@ -1,0 +1,147 @@
+"""Run each measurement and print it beside its goal."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import onnx
+
+from tvm_compat.catalog import load_rulebook
+
+from . import models
+from .measure import Cost, cost_of
+
+SAMPLES = Path(__file__).parents[2] / "sample_models"
+Row = tuple[str, str, float, float]  # what, the raw figures, the figure that has a goal, and the most that it may be
+
+
+@dataclass
+class Bench:
+    folder: Path
+    repeats: int
+    large: Path | None
+
+    def tool(self, *arguments: object) -> Cost:
+        return cost_of(["-m", "tvm_compat", *map(str, arguments)], self.repeats)
+
+    def floor(self, model: Path) -> Cost:
+        return cost_of(["-c", f"import onnx; onnx.load({str(model)!r}, load_external_data=False)"], self.repeats)
+
+    def saved(self, name: str, model: onnx.ModelProto) -> Path:
+        onnx.save(model, self.folder / name)
+        return self.folder / name
+
+    def resnet50(self) -> Iterator[Row]:
+        path = self.saved("resnet50.onnx", models.resnet(50))
+        floor = self.floor(path)
+        peer = cost_of(["-m", "onnxruntime.tools.check_onnx_model_mobile_usability", str(path)], self.repeats)
+        every_target = [word for name in load_rulebook().targets for word in ("-t", name)]
+        for label, flags in (("survey", []), ("six full reports", every_target)):
+            ours = self.tool("check", path, *flags)
+            figures = f"{ours}; peer {peer}; floor {floor}"
+            yield f"ResNet-50, {label}: CPU time over the peer's", figures, ours.seconds / peer.seconds, 0.8
+            yield f"ResNet-50, {label}: peak memory over the peer's", "", ours.mebibytes / peer.mebibytes, 0.5
+        for command in (
+            ["--help"],
+            ["targets"],
+            ["targets", "relax"],
+            ["explain", "acl/pool-dilation"],
+            ["explain", "exact-window"],
+        ):
+            ours = self.tool(*command)
+            yield f"`{' '.join(command)}`: time over that floor's", str(ours), ours.seconds / floor.seconds, 0.25
+
+    def large_model(self) -> Iterator[Row]:
+        for target in load_rulebook().targets if self.large else ():
+            assert self.large
+            floor, ours = self.floor(self.large), self.tool("check", self.large, "-t", target)
+            yield (
+                f"{self.large.name} on {target}: seconds above its floor",
+                f"{ours}; floor {floor}",
+                ours.seconds - floor.seconds,
+                1,
+            )
+
+    def scaling(self) -> Iterator[Row]:
+        for shape in ("chain", "wide"):
+            paths = [
+                self.saved(f"{shape}{size}.onnx", models.long_graph(size, shape == "wide")) for size in (3_000, 30_000)
+            ]
+            for label, flags in (
+                ("check", ["-t", "ethos-u55"]),
+                ("fix", ["-t", "tosa@0.6", "-o", self.folder / "out.onnx"]),
+            ):
+                small, large = (self.tool(label, path, *flags) for path in paths)
+                yield (
+                    f"`{label}`, {shape}: time for 30,000 nodes over 3,000",
+                    f"{large}; {small}",
+                    large.seconds / small.seconds,
+                    10,
+                )
+
+    def external_weights(self) -> Iterator[Row]:
+        path = self.folder / "huge.onnx"
+        models.save_huge(path, gigabytes=5)
+        present = self.tool("check", path)
+        path.with_name("huge.data").unlink()
+        absent = self.tool("check", path)
+        yield (
+            "5 GiB of external weights: memory over the graph's alone",
+            f"{present}; {absent}",
+            present.mebibytes / absent.mebibytes,
+            1.02,
+        )
+
+    def many_models(self) -> Iterator[Row]:
+        (repo := self.folder / "repo").mkdir()
+        samples = sorted(SAMPLES.glob("*.onnx"))
+        for number in range(1000):
+            (repo / f"{number}.onnx").write_bytes(samples[number % len(samples)].read_bytes())
+        for target in load_rulebook().targets:
+            ours = self.tool("check", repo, "-t", target)
+            yield f"1,000 sample models on {target}: CPU ms each", str(ours), ours.seconds, 10
+
+    def inference(self) -> Iterator[Row]:
+        command = [
+            sys.executable,
+            "-m",
+            "tools.benchmark.inference",
+            str(self.saved("resnet18.onnx", models.resnet(18))),
+        ]
+        one_thread = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        ours, theirs = map(float, subprocess.check_output(command, env=one_thread).split())
+        yield (
+            "ResNet-18 in numpy: time over onnxruntime's",
+            f"{ours * 1000:.0f} ms; {theirs * 1000:.0f} ms",
+            ours / theirs,
+            3,
+        )
+
+
+PARTS = ("resnet50", "large_model", "scaling", "external_weights", "many_models", "inference")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--large", type=click.Path(exists=True, path_type=Path), help="A real model with thousands of nodes.")
+@click.option("--repeats", default=3, show_default=True, help="Runs of each command; the least counts.")
+def main(parts: tuple[str, ...], large: Path | None, repeats: int) -> None:
+    """Print a Markdown table of the PARTS, or of all. Exits 1 if a goal is missed."""
+    missed = False
+    click.echo("| Measure | Result | Goal | Figures |\n|---|--:|--:|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), repeats, large)
+        for what, figures, result, goal in (row for part in parts or PARTS for row in getattr(bench, part)()):
+            missed |= result > goal
+            click.echo(f"| {what} | {result:.2f}{' (missed)' * (result > goal)} | {goal:g} | {figures} |")
+    sys.exit(missed)
+
+
+main()
