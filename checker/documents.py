@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import difflib
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,17 +67,40 @@ class Document:
     def _explained(self, complaint: str, kind: type) -> InputError:
         cause, _, place = complaint.partition(" - at ")
         keys: Keys = ()
-        for name, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place):
-            if index == "...":  # msgspec does not say which key of a mapping it was
-                break
-            keys += (name or int(index),)
+        with suppress(AttributeError, LookupError, TypeError, ValueError):  # an unknown key can look like a place
+            for name, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", place):
+                keys += (self._faulty_key(keys, complaint, kind) if index == "..." else name or int(index),)
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
-            suggestion = did_you_mean(unknown[1], _field_names(kind))
+            suggestion = did_you_mean(unknown[1], {name for name, _ in _fields(kind)})
             return self.error((*keys, unknown[1]), f"unknown key {unknown[1]!r}{suggestion}")
         if re.search(r"`str.*got `(float|int)`", cause):
             cause = "expected text, got a number; put it in quotes, or YAML reads 0.20 as 0.2"
         name = next((key for key in reversed(keys) if isinstance(key, str)), None)
+        if cause.startswith("Invalid enum value") and (choices := _choices(kind, name)):
+            cause = f"expected one of {', '.join(choices)}, got {cause.removeprefix('Invalid enum value ')}"
         return self.error(keys, f"{name}: {cause}" if name else cause)
+
+    def _faulty_key(self, keys: Keys, complaint: str, kind: type) -> str:
+        """msgspec does not say which entry of a mapping it refused, so find the fewest that get the same complaint."""
+        mapping = reduce(getitem, keys, self.data)
+        entries = list(mapping.items())
+
+        def refused(last: int) -> bool:
+            try:
+                msgspec.convert(_replaced(self.data, keys, dict(entries[: last + 1])), kind)
+            except msgspec.ValidationError as error:
+                return str(error) == complaint
+            return False
+
+        return entries[bisect_left(range(len(entries) - 1), True, key=refused)][0]
+
+
+def _replaced(data: Any, keys: Keys, value: Any) -> Any:
+    if not keys:
+        return value
+    copy = data.copy()
+    copy[keys[0]] = _replaced(data[keys[0]], keys[1:], value)
+    return copy
 
 
 def read_yaml(path: Path) -> Document:
@@ -89,7 +115,7 @@ def read_yaml(path: Path) -> Document:
         raise document.error((), f"cannot read the file: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from error
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{_invisible_cause(content, line)}") from error
     except yaml.YAMLError as error:
         raise document.error((), "not readable as text; save the file as UTF-8") from error
     return document
@@ -172,6 +198,20 @@ def _line(event: Any) -> int:
     return event.start_mark.line + 1
 
 
-def _field_names(kind: type) -> set[str]:
+def _invisible_cause(content: bytes, line: int) -> str:
+    """The parser may notice a bad space only on the next line."""
+    near = b"\n".join(content.splitlines()[max(line - 2, 0) : line])
+    if "\N{NO-BREAK SPACE}".encode() in near:
+        return "; replace the no-break spaces with plain ones"
+    return "; indent with spaces, not tabs" if re.search(rb"(?m)^ *\t", near) else ""
+
+
+def _fields(kind: type) -> list[tuple[str, dict[str, Any]]]:
+    """The name and JSON Schema of every field, at any depth."""
     definitions = msgspec.json.schema(kind).get("$defs", {}).values()
-    return {name for definition in definitions for name in definition.get("properties", ())}
+    return [entry for definition in definitions for entry in definition.get("properties", {}).items()]
+
+
+def _choices(kind: type, name: str | None) -> list[str]:
+    forms = (form for key, schema in _fields(kind) if key == name for form in schema.get("anyOf", [schema]))
+    return sorted({str(choice) for form in forms for choice in form.get("enum", ()) if choice is not None})

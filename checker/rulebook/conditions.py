@@ -84,6 +84,7 @@ def _misfit(error: Exception) -> Unknown:
 def _parse(source: str) -> ast.expr:
     if len(source) > MAX_LENGTH:
         raise InputError(f"the expression is longer than the limit of {MAX_LENGTH} characters")
+    source = source.replace("\N{NO-BREAK SPACE}", " ")  # comes with text that is copied from a web page
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(f"({source}\n)", mode="eval").body
