@@ -109,6 +109,7 @@ def test_a_file_that_is_cut_off_anywhere():
         ("y = Conv(x, , five)", "its input W is missing"),
         ("y = com.microsoft.QLinearAdd(x)", "it cannot take 1 input"),
         ("y = Add(x, five)", "Add 'y' is not valid: Incompatible dimensions"),
+        ("y = Constant<axis=1>()", "cannot take its value from this 'axis'"),
         ("y = If(x)", "it has no else_branch"),
     ],
 )

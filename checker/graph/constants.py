@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import AttributeProto, TensorProto, helper, numpy_helper
 
 from ..errors import InputError
 from .external import ExternalData
@@ -22,6 +22,16 @@ DTYPE_NAMES = {
     for code in helper.get_all_tensor_dtypes()
 }
 DTYPE_CODES = {name: code for code, name in DTYPE_NAMES.items()}
+_CONSTANT_FORMS = {
+    "value": AttributeProto.TENSOR,
+    "sparse_value": AttributeProto.SPARSE_TENSOR,
+    "value_float": AttributeProto.FLOAT,
+    "value_floats": AttributeProto.FLOATS,
+    "value_int": AttributeProto.INT,
+    "value_ints": AttributeProto.INTS,
+    "value_string": AttributeProto.STRING,
+    "value_strings": AttributeProto.STRINGS,
+}
 
 
 def numpy_dtype(name: str) -> np.dtype:
@@ -76,6 +86,8 @@ class Constant:
         if len(node.attribute) != 1:
             raise InputError("a Constant needs exactly one attribute")
         attribute = node.attribute[0]
+        if _CONSTANT_FORMS.get(attribute.name) != attribute.type:
+            raise InputError(f"a Constant cannot take its value from this {attribute.name!r}")
         if attribute.name == "value":
             return cls.stored(attribute.t, external)
         if attribute.name == "sparse_value":

@@ -36,6 +36,7 @@ def compile_layers(layers: Sequence[Layer], options: Collection[str], rewrites: 
     facts = {*NODE_FACTS, *ARGUMENTS, *defined}
     constants = {"true": True, "false": False, "none": None, **{name: frozenset(ops) for name, ops in sets.items()}}
     names = Names(facts, {*facts, *TENSOR_FACTS, *MODEL_FACTS, *flows, *options}, constants)
+    _require_one_meaning(files)
     knowledge = Knowledge()
     for layer in layers:
         added = Knowledge()
@@ -54,6 +55,16 @@ def compile_layers(layers: Sequence[Layer], options: Collection[str], rewrites: 
         for name in set(kernel.unless) - knowledge.rules.keys():
             raise InputError(f"{kernel.location}: unknown rule {name!r}{did_you_mean(name, knowledge.rules)}")
     return knowledge
+
+
+def _require_one_meaning(files: Sequence[File]) -> None:
+    """A set, definition, chain and region share one name space, in which one would silently hide another."""
+    kinds = dict.fromkeys((*NODE_FACTS, "true", "false", "none"), "built in")
+    for file in files:
+        for kind in ("sets", "define", "chains", "regions"):
+            for name in getattr(file.content, kind):
+                if kinds.setdefault(name, kind) != kind:
+                    raise file.document.error((kind, name), f"the name {name!r} is already in use ({kinds[name]})")
 
 
 def _extend(base: Knowledge, added: Knowledge) -> None:
@@ -78,17 +89,17 @@ class _FileCompiler:
     def compile(self) -> None:
         content, into = self.file.content, self.into
         for name, cases in content.define.items():
-            self._claim(("define", name), name, {*NODE_FACTS, *into.define})
+            self._claim(("define", name), name, into.define)
             into.define[name] = self._cases(("define", name), cases)
         for name, flow in content.flows.items():
-            self._claim(("flows", name), name, {*TENSOR_FACTS, *into.flows})
+            self._claim(("flows", name), name, TENSOR_FACTS if name in TENSOR_FACTS else into.flows)
             into.flows[name] = self._cases(("flows", name, "cases"), flow.cases, "tensor")
             into.flow_starts[name] = self._expression(("flows", name, "start"), flow.start, "tensor")
         for name, links in content.chains.items():
-            self._claim(("chains", name), name, {*NODE_FACTS, *into.chains})
+            self._claim(("chains", name), name, into.chains)
             into.chains[name] = [Link(self._scope(("chains", name, i), k), k.shared) for i, k in enumerate(links)]
         for name, region in content.regions.items():
-            self._claim(("regions", name), name, {*NODE_FACTS, *into.regions})
+            self._claim(("regions", name), name, into.regions)
             into.regions[name] = Region(
                 self._expression(("regions", name, "member"), region.member),
                 self._expression(("regions", name, "through"), region.through, "tensor"),
@@ -156,6 +167,9 @@ class _FileCompiler:
         effect = rule.then or rule.otherwise
         if not effect or (rule.then and rule.otherwise) or (rule.require is None) != (rule.otherwise is None):
             raise document.error(keys, "a rule needs either `require` with `otherwise`, or `then` alone")
+        for key in ("ops", "steps") if rule.scope != "node" else ():
+            if getattr(rule, key) is not None:
+                raise document.error((*keys, key), f"a rule about a {rule.scope} takes no `{key}`; use `when`")
         rewrites = rule.rewrites
         for name in set(rewrites) - set(self.rewrites):
             raise document.error((*keys, "rewrite"), f"unknown rewrite {name!r}{did_you_mean(name, self.rewrites)}")

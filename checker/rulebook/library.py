@@ -57,7 +57,10 @@ class Rulebook:
         self.user_targets: set[str] = set()
         self._add(BUILT_IN)
         for folder in user_folders:
-            self.user_targets |= self._add(folder)
+            try:
+                self.user_targets |= self._add(folder)
+            except OSError as error:
+                raise InputError(f"{error.filename}: cannot read the rule folder: {error.strerror}") from error
         targets = [self._target(name) for name in sorted(self._folders)]
         self.targets = {target.name: target for target in targets if not target.settings.abstract}
         for target in targets:
@@ -82,15 +85,14 @@ class Rulebook:
 
     def targets_with(self, rule_id: str) -> list[Target]:
         def may_have(target: Target) -> bool:  # spares compiling every target to find one rule
-            folders = self._lineage(target.name)
-            return any(rule_id.encode() in path.read_bytes() for folder in folders for path in folder.all_paths)
+            return any(_may_name(path, rule_id) for folder in self._lineage(target.name) for path in folder.all_paths)
 
         return [target for target in self.targets.values() if may_have(target) and rule_id in target.knowledge.rules]
 
     def rules_naming(self, rewrite_id: str) -> list[str]:
         paths = (path for folder in self._folders.values() for path in folder.all_paths)
         kinds = ((path, schema.TargetFile if _is_header(path) else schema.RuleFile) for path in paths)
-        files = [_read(path, kind)[1] for path, kind in kinds if rewrite_id.encode() in path.read_bytes()]
+        files = [_read(path, kind)[1] for path, kind in kinds if _may_name(path, rewrite_id)]
         return sorted(rule.id for file in files for rule in file.rules if rewrite_id in rule.rewrites)
 
     def _add(self, root: Path) -> set[str]:
@@ -135,6 +137,8 @@ class Rulebook:
         lineage = self._lineage(name)
         headers = [folder.settings for folder in lineage if folder.settings]
         inherited = {key: value for h in headers for key in _INHERITED if (value := getattr(h, key)) is not None}
+        if name != ROOT and not any(header.title for header in headers[1:]):
+            inherited["title"] = ""  # the root's own title describes no backend
         options = {key: option for header in headers for key, option in header.options.items()}
         options = dict(sorted(options.items()))
 
@@ -142,6 +146,11 @@ class Rulebook:
             return compile_layers([folder.files for folder in lineage], options, self._rewrites)
 
         return Target(name, msgspec.structs.replace(headers[-1], options=options, **inherited), compile_target)
+
+
+def _may_name(path: Path, name: str) -> bool:
+    """Only the built-in files are sure to be UTF-8."""
+    return not path.is_relative_to(BUILT_IN) or name.encode() in path.read_bytes()
 
 
 def _is_header(path: Path) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rulebook.writing import POOL, TOY, fired, folder, judged
-from tests.support import refusal, write
+from tests.support import refusal, run, write
 from tvm_compat.catalog import load_rulebook
 from tvm_compat.errors import InputError
 
@@ -152,6 +152,8 @@ rules:
         ("Because.", "Because.\ndefine:\n  group: 1", 9, "'group' is already in use"),
         ("Because.", "Because.\ndefine:\n  a: 1\n  b:\n    - {valu: 1}", 11, "unknown key 'valu'"),
         ("Because.", "Because.\nkernels: [{name: k, unless: [acl/min]}]", 8, "unknown rule 'acl/min'"),
+        ("Because.", "Because.\ndefine:\n  reshaping: 1", 9, "'reshaping' is already in use (sets)"),
+        ("Because.", "Because.\n    scope: model", 3, "a rule about a model takes no `ops`"),
         ("Because.", "Because.\nformat: 2", 8, "upgrade tvm-compat"),
     ],
 )
@@ -177,6 +179,10 @@ def test_a_broken_target(tmp_path, text, cause):
     assert cause in refusal("targets", "--rules", folder(tmp_path, target=f"target: t\n{text}"))
 
 
+def test_a_target_without_a_title_has_none(tmp_path):
+    assert load_rulebook([folder(tmp_path, target="target: t")]).target("t").settings.title == ""
+
+
 def test_targets_that_extend_each_other(tmp_path):
     folder(tmp_path / "a", target="{target: a, extends: b}")
     folder(tmp_path / "b", target="{target: b, extends: a}")
@@ -199,3 +205,5 @@ def test_files_as_people_save_them(tmp_path, encoding, newline, suffix):
         write(copy / (path.stem + suffix), f"# é\n{path.read_text()}".replace("\n", newline).encode(encoding))
     write(copy / "._windows.yaml", b"\0\5\x16\7")  # what macOS leaves on a shared drive
     assert judged(POOL, "toy-npu@1.0", copy) == judged(POOL, "toy-npu@1.0", TOY)
+    for name in ("toy-npu/softmax", "undilate-pool"):
+        assert run("explain", name, "--rules", copy).output == run("explain", name, "--rules", TOY).output
