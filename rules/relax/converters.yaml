@@ -128,12 +128,14 @@ rules:
     when: domain != ''
     require: >-
       not (has('unidirectional') or has('scale') or has('do_rotary') or has('past_present_share_buffer') or inputs[4])
-      and x.fixed and (not inputs[3] or inputs[3].rank in [2, 3])
+      and x.fixed and (not inputs[3] or inputs[3].rank in [2, 3] and inputs[5])
     otherwise: rejected
     message: >-
-      needs a static shape, a mask of rank 2 or 3, no past state, and none of the attributes unidirectional, scale,
-      do_rotary and past_present_share_buffer, even at their defaults
-    why: The converter asserts that these are absent, and reads every size as a number.
+      needs a static shape, no mask (or one of rank 2 or 3 beside an attention bias), no past state, and none of the
+      attributes unidirectional, scale, do_rotary and past_present_share_buffer, even at their defaults
+    why: >-
+      The converter asserts that these are absent, reads every size as a number, and gives a mask the rank that Relax
+      needs only when it adds it to a bias.
     advice: Export the model without onnxruntime's attention fusion.
     rewrite: drop-default-attributes
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3193
@@ -145,3 +147,5 @@ rules:
       fail:
         - '(float[1,3,4] x, float[4,12] W, float[12] B) => (float[1,3,4] y)
            { y = com.microsoft.Attention<num_heads=2, unidirectional=0>(x, W, B) }'
+        - '(float[1,3,4] x, float[4,12] W, float[12] B, int32[1,3] mask) => (float[1,3,4] y)
+           { y = com.microsoft.Attention<num_heads=2>(x, W, B, mask) }'

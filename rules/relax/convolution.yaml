@@ -53,7 +53,7 @@ rules:
   - id: relax/prelu-slope
     ops: [PRelu]
     versions: ">=0.23,<0.27"
-    require: w.rank > 0 and (w.rank == 1 or w.size == 1 or (w.rank == x.rank and w.size in w.shape))
+    require: w.rank > 0 and (w.rank == 1 or not slope_axes or (w.rank == x.rank and len(slope_axes) == 1))
     otherwise: rejected
     message: needs a 1-D slope, or one of rank {x.rank} that varies along one axis, got shape {w.shape}
     why: The converter maps the slope to a single axis and handles no other broadcast.

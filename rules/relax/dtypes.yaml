@@ -1,10 +1,14 @@
 # Results with the right values in the wrong type, and ops that lack a type.
+sets:
+  scaled_normalizations: [BatchNormalization, InstanceNormalization]
+
 define:
   # The operands that must share one type.
   peers:
     - {ops: [Where], value: "operands[1:]"}
     - {ops: [Pow], value: "operands if x.dtype == w.dtype else [x]"}
     - {ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu], value: operands}
+    - {ops: [$scaled_normalizations], when: all(t.dtype == x.dtype for t in operands), value: operands}
     - {ops: [ScatterElements, ScatterND], value: "[x, bias]"}
     - {value: "operands[:1]"}
   mixes_types: >-
@@ -77,7 +81,8 @@ rules:
         - {target: relax@0.26, graph: '(float[2] A, float[2] B) => (y) { y = Less(A, B) }'}
 
   - id: relax/mixed-types
-    ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, ScatterElements, ScatterND, Compress, Not]
+    ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, $scaled_normalizations, ScatterElements,
+          ScatterND, Compress, Not]
     require: not mixes_types
     otherwise: rejected
     message: "{join([text(t.name, ' is ', t.retyped, ' in TVM, not ', t.dtype) for t in operands if t.retyped])}"
@@ -89,6 +94,8 @@ rules:
       pass: ['(int32[3] x) => (y) { m = ReduceMax(x) y = Sub(x, m) }']
       fail:
         - '(int32[3] x) => (y) { m = ReduceMean(x) y = Sub(x, m) }'
+        - '(int64[3] i, float[4] S) => (y) <int64 d = {4}, float[2] v = {0, 1}>
+           { h = OneHot(i, d, v) y = BatchNormalization(h, S, S, S, S) }'
         - {target: relax@0.26, graph: '(float[2] x, float[2] A) => (y) { c = Less(A, A) y = Where(c, x, A) }'}
 
   - id: relax/float32-only
@@ -103,6 +110,32 @@ rules:
     examples:
       pass: ['(float[4] x) => (y) { y = Elu(x) }']
       fail: ['(float16[4] x) => (y) { y = Elu(x) }']
+
+  - id: relax/float16-intrinsic
+    ops: [Acos, Acosh, Asin, Asinh, Atan, Cosh, Sinh]
+    require: (x.retyped or x.dtype) != 'float16'
+    otherwise: rejected
+    message: "{op} of float16 fails to compile"
+    why: TVM's code generator for the CPU has this function only for float32 and float64.
+    rewrite: compute-in-float32
+    source: https://github.com/apache/tvm/blob/v0.26.0/src/target/intrin_rule.cc
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = Atan(x) }']
+      fail: ['(float16[4] x) => (y) { y = Atan(x) }']
+
+  - id: relax/unsigned-sign
+    ops: [Sign, Shrink]
+    require: "'uint' not in x.dtype"
+    otherwise: rejected
+    message: needs a signed type, got {x.dtype}
+    why: The op is lowered with a constant -1 of the input's type.
+    advice: Cast the input to a signed type, and the result back.
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/elemwise.h
+    evidence: run
+    examples:
+      pass: ['(int8[4] x) => (y) { y = Sign(x) }']
+      fail: ['(uint8[4] x) => (y) { y = Sign(x) }']
 
   - id: relax/pow-types
     ops: [Pow]

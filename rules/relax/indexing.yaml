@@ -104,3 +104,34 @@ rules:
     examples:
       pass: ['(float[3,3,2] x, int64[1,2,2] i, float[1,2,2] u) => (y) { y = ScatterElements(x, i, u) }']
       fail: ['(float[3,3,2] x, int64[1,3,1] i, float[1,3,1] u) => (y) { y = ScatterElements(x, i, u) }']
+
+  - id: relax/scatter-negative-indices
+    ops: [Scatter]
+    versions: ">=0.27"
+    when: not surely(w.dims == x.dims)
+    require: not negative_index
+    otherwise: miscompiled
+    message: a negative index in {w.name} writes outside the tensor, which can crash the process
+    why: Unless the indices have the data's shape, the converter makes a ScatterND of them without wrapping them.
+    advice: Add the axis's size to negative indices, or export with opset 11 or later.
+    source: https://pypi.org/project/apache-tvm/0.27.0.post1/
+    evidence: run
+    examples:
+      opset: 9
+      pass: ['(float[3,3] x, float[1,2] u) => (y) <int64[1,2] i = {2, 0}> { y = Scatter(x, i, u) }']
+      fail: ['(float[3,3] x, float[1,2] u) => (y) <int64[1,2] i = {-1, 0}> { y = Scatter(x, i, u) }']
+
+  - id: relax/scatter-symbolic-indices
+    ops: [Scatter]
+    versions: ">=0.27"
+    require: w.fixed or surely(w.dims == x.dims)
+    otherwise: rejected
+    message: needs indices of a static shape, or of the data's shape {x.dims}, got {w.dims}
+    why: For other indices the converter builds a constant list of coordinates.
+    advice: Pin the input shapes, or export with opset 11 or later.
+    source: https://pypi.org/project/apache-tvm/0.27.0.post1/
+    evidence: run
+    examples:
+      opset: 9
+      pass: ['(float[N,4] x, int64[N,4] i) => (y) { y = Scatter(x, i, x) }']
+      fail: ['(float[5,4] x, int64[N,1] i, float[N,1] u) => (y) { y = Scatter(x, i, u) }']

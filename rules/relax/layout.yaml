@@ -1,4 +1,4 @@
-# Ops that rearrange data: Pad, Expand and Squeeze.
+# Ops that rearrange data: Pad, Expand, Squeeze and Split.
 define:
   pads_by_axes:
     - {versions: ">=0.27", value: true}
@@ -223,3 +223,47 @@ rules:
     examples:
       pass: ['(float[3,3] x) => (y) { y = EyeLike<dtype=1>(x) }']
       fail: ['(float[3,3] x) => (y) { y = EyeLike<dtype=7>(x) }']
+
+  - id: relax/split-empty-part
+    ops: [Split]
+    when: has('split') and not late_arguments
+    require: not surely(0 in split[:-1])
+    otherwise: rejected
+    message: only the last part may be empty, got lengths {split}
+    why: TVM's split insists that each cut lies beyond the one before it.
+    advice: Leave the empty parts out.
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/transform.h
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (a, b) <int64[2] n = {4, 0}> { a, b = Split(x, n) }']
+      fail: ['(float[4] x) => (a, b) <int64[2] n = {0, 4}> { a, b = Split(x, n) }']
+
+  - id: relax/spacetodepth-mode
+    ops: [SpaceToDepth]
+    when: x.shape[1] != 1
+    require: mode != 'CRD'
+    otherwise: miscompiled
+    message: the mode CRD is ignored, so the channels come out in the order of DCR
+    why: The converter predates this attribute.
+    advice: Write it as Reshape, Transpose and Reshape.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py
+    evidence: run
+    examples:
+      opset: 28
+      pass: ['(float[1,2,4,4] x) => (y) { y = SpaceToDepth<blocksize=2>(x) }']
+      fail: ['(float[1,2,4,4] x) => (y) { y = SpaceToDepth<blocksize=2, mode="CRD">(x) }']
+
+  - id: relax/empty-tensor
+    when: any(surely(t.size == 0) for t in outputs) or surely(x.size == 0)
+    require: not any(surely(t.size == 0) and t.consumers and not t.constant for t in outputs + [x])
+    otherwise: risk
+    message: it computes with a tensor that has no elements
+    why: >-
+      TVM handles these unevenly. Some reductions of them gave wrong values, and up to 0.26 some graphs failed to
+      compile or crashed the compiler.
+    advice: Leave the empty tensor out of the export.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py
+    evidence: run
+    examples:
+      pass: ['(float[2,1,4] x) => (y) { y = ReduceSum(x) }']
+      fail: ['(float[2,0,4] x) => (y) <int64[1] a = {1}> { y = ReduceSum(x, a) }']

@@ -119,3 +119,32 @@ rules:
     examples:
       pass: ['(float[1,4,2,2] x) => (y) { y = LRN<size=3>(x) }']
       fail: ['(float[1,4,2,2,2] x) => (y) { y = LRN<size=3>(x) }']
+
+  - id: relax/rmsnorm-whole-tensor
+    ops: [RMSNormalization]
+    require: axis % x.rank > 0
+    otherwise: rejected
+    message: needs an axis that is not normalized, got axis {axis} of rank {x.rank}
+    why: TVM's rms_norm indexes its sum of squares by the remaining axes, and raises when there are none.
+    advice: Give the input a leading axis of 1.
+    rewrite: decompose-normalization
+    source: https://github.com/apache/tvm/blob/v0.26.0/include/tvm/topi/nn/rms_norm.h
+    evidence: run
+    examples:
+      opset: 23
+      pass: ['(float[1,4] x, float[4] S) => (y) { y = RMSNormalization(x, S) }']
+      fail: ['(float[4] x, float[4] S) => (y) { y = RMSNormalization(x, S) }']
+
+  - id: relax/dropout-training
+    ops: [Dropout]
+    versions: ">=0.26"
+    require: not surely(flat(inputs[2].value) == [1] and flat(inputs[1].value) != [0])
+    otherwise: miscompiled
+    message: training_mode is ignored, so nothing is dropped or scaled
+    why: The converter never reads that input, and Relax's dropout passes its input on.
+    advice: Put the model in evaluation mode before the export.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <float r = {0.5}, bool training = {0}> { y = Dropout(x, r, training) }']
+      fail: ['(float[4] x) => (y) <float r = {0.5}, bool training = {1}> { y = Dropout(x, r, training) }']

@@ -68,6 +68,21 @@ rules:
       pass: ['(float[1,1,8] x) => (y) { y = MaxPool<kernel_shape=[3], dilations=[2], pads=[2,2]>(x) }']
       fail: ['(float[1,1,8] x) => (y) { y = MaxPool<kernel_shape=[3], dilations=[2], auto_pad="SAME_UPPER">(x) }']
 
+  - id: relax/pool-window-too-large
+    ops: [$pools]
+    require: not surely(min(output_size) < 1)
+    otherwise: miscompiled
+    message: the window {kernel_extent} is larger than the padded input {input_size}, so the output is empty
+    why: >-
+      TVM rounds the number of windows down to none, as the specification does, where onnxruntime computes one window
+      from the part that fits. A model that works there gives no values here.
+    advice: Use a kernel that fits, a global pool, or a larger input.
+    source: https://github.com/apache/tvm/blob/v0.26.0/src/relax/op/nn/pooling.cc
+    evidence: run
+    examples:
+      pass: ['(float[1,1,2] x) => (y) { y = MaxPool<kernel_shape=[3], strides=[2], ceil_mode=1>(x) }']
+      fail: ['(float[1,1,2] x) => (y) { y = MaxPool<kernel_shape=[3], strides=[2]>(x) }']
+
   - id: relax/maxpool-indices
     ops: [MaxPool]
     require: len(outputs) == 1

@@ -3,14 +3,21 @@ define:
     - {ops: [MatMul], value: "x.shape[-1]"}
     - {ops: [Gemm], value: "x.shape[0 if transA else 1]"}
     - {ops: [Conv], value: "prod(w.shape[1:])"}
+    - {ops: [AveragePool], value: prod(kernel_shape)}
+    - {ops: [InstanceNormalization], value: "prod(x.shape[2:])"}
+    - {ops: [Softmax, LogSoftmax], value: "prod(x.shape[axis:]) if opset < 13 else x.shape[axis]"}
+    - {ops: [CumSum], value: "x.shape[flat(w.value)[0]]"}
     - {value: "prod([x.shape[i] for i in reduced_axes])"}
-  # From 2048 on, adding a term of average size no longer changes a float16 sum. The terms of a mean or a Conv usually
-  # cancel, so those count only where the graph shows that they cannot.
+  # From 2048 on, adding a term of average size no longer changes a float16 sum. The terms of the `cancelling` ops
+  # usually cancel, so those count only where the graph shows that they cannot. The error in a Softmax stays small.
   sum_stalls: >-
-    surely(summed_terms >= 2048 and (op not in ['ReduceMean', 'Conv'] or all(t.nonnegative for t in peers[:2])))
+    surely(summed_terms >= 2048 and op != 'Softmax'
+    and (op not in cancelling or all(t.nonnegative for t in peers[:2])))
 
 sets:
-  summing: [MatMul, Gemm, Conv, ReduceSum, ReduceMean, ReduceL1, ReduceL2, ReduceSumSquare, GlobalAveragePool]
+  summing: [MatMul, Gemm, Conv, ReduceSum, ReduceMean, ReduceL1, ReduceL2, ReduceSumSquare, GlobalAveragePool,
+            AveragePool, InstanceNormalization, ReduceLogSumExp, Softmax, LogSoftmax, CumSum]
+  cancelling: [ReduceMean, Conv, AveragePool, CumSum]
 
 rules:
   - id: relax/float16-sum
@@ -25,7 +32,10 @@ rules:
     evidence: run
     examples:
       pass: ['(float16[1,256] x) => (y) { a = Abs(x) y = ReduceSum(a) }']
-      fail: ['(float16[1,4096] x) => (y) { a = Abs(x) y = ReduceSum(a) }']
+      fail:
+        - '(float16[1,4096] x) => (y) { a = Abs(x) y = ReduceSum(a) }'
+        - '(float16[1,2,64,64] x, float16[2] S) => (y) { y = InstanceNormalization(x, S, S) }'
+        - '(float16[1,8192] x) => (y) { y = LogSoftmax(x) }'
 
   - id: relax/float16-rounding
     ops: [$summing]
@@ -83,3 +93,16 @@ rules:
     examples:
       pass: ['(float[4] x) => (y) <int64[1] k = {2}> { y, i = TopK(x, k) }']
       fail: ['(float[4] x) => (y) <int64[1] k = {2}> { y, i = TopK<sorted=0>(x, k) }']
+
+  - id: relax/topk-type
+    ops: [TopK]
+    require: x.dtype != 'int16'
+    otherwise: rejected
+    message: the run raises for {x.dtype}
+    why: TVM's sorting routine for the CPU has no form for this type.
+    advice: Cast the input to int32, and the values back.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/sort.py
+    evidence: run
+    examples:
+      pass: ['(int32[4] x) => (y) <int64[1] k = {2}> { y, i = TopK(x, k) }']
+      fail: ['(int16[4] x) => (y) <int64[1] k = {2}> { y, i = TopK(x, k) }']

@@ -163,7 +163,10 @@ rules:
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L2741
     evidence: run
     examples:
-      pass: ['(float[N] x, float[N] z) => (y) <int64[1] a = {1}> { n = Shape(z) y = Slice(x, a, n) }']
+      pass:
+        - '(float[N] x, float[N] z) => (y) <int64[1] a = {1}> { n = Shape(z) y = Slice(x, a, n) }'
+        - '(float[N] x) => (y) <int64 i = {0}, int64 two = {2}, int64[1] a = {0}>
+           { s = Shape(x) n = Gather(s, i) h = Div(n, two) e = Unsqueeze(h, a) y = Slice(x, a, e) }'
       fail: ['(float[3] x, float[N] z) => (y) <int64[1] a = {1}> { n = Shape(z) y = Slice(x, a, n) }']
 
   - id: relax/slice-of-table

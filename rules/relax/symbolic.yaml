@@ -1,12 +1,18 @@
 # Ops that fail on a size which is symbolic, or which the importer has lost. sizes.yaml says which those are.
 define:
+  slope_axes: "[k for k in range(1, w.rank + 1) if not surely(w.shape[-k] == 1)]"  # counted from the end
   # The sizes that must be numbers.
   counted:
-    - {ops: [BatchNormalization, InstanceNormalization, GroupNormalization, RoiAlign], value: "x.dims[1:2]"}
+    - {ops: [BatchNormalization, InstanceNormalization, GroupNormalization], value: "x.dims[1:2]"}
     - {ops: [LayerNormalization, RMSNormalization], value: "x.dims[axis:]"}
     - {ops: [Hardmax], value: "x.dims[axis:] if opset < 13 else [x.dims[axis]]"}
-    - {ops: [PRelu], value: "[x.dims[-k] for k in range(1, w.rank + 1) if w.size > 1 and w.shape[-k] != 1]"}
+    - {ops: [PRelu], when: surely(w.size == 1), value: "x.dims[-1:]"}  # one slope is spread along the last axis
+    - ops: [PRelu]
+      when: len(slope_axes) > 1
+      value: "[x.dims[-k] for k in slope_axes if not surely(x.dims[-k] == w.dims[-k])]"
+    - {ops: [PRelu], value: "[x.dims[-k] for k in slope_axes]"}
     - {ops: [SplitToSequence], value: "[] if w.rank == 1 else [x.dims[axis]]"}
+    - {ops: [Conv], versions: ">=0.26", value: "[]"}
     - {ops: [Conv, ConvTranspose], value: "x.dims[1:2] if group > 1 else []"}
     - {ops: [Upsample, MaxUnpool, EmbedLayerNormalization], value: x.dims}
 
@@ -55,7 +61,7 @@ rules:
 
   - id: relax/symbolic-axis
     ops: [BatchNormalization, InstanceNormalization, GroupNormalization, LayerNormalization, RMSNormalization, Hardmax,
-          Conv, ConvTranspose, PRelu, RoiAlign, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
+          Conv, ConvTranspose, PRelu, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
     when: not x.fixed and known(x.rank)
     require: all(surely(is_number(d)) for d in counted)
     otherwise: rejected
@@ -66,11 +72,16 @@ rules:
     source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L1033
     evidence: run
     examples:
-      pass: ['(float[N,5] x, float[5] S) => (y) { y = LayerNormalization(x, S) }']
+      pass:
+        - '(float[N,5] x, float[5] S) => (y) { y = LayerNormalization(x, S) }'
+        - '(float[N,5] x, float S) => (y) { y = PRelu(x, S) }'
+        - '(float[N,5] x, float[N,5] s) => (y) { y = PRelu(x, s) }'
+        - &grouped '(float[1,N,3,3] x, float[5,1,1,1] W) => (y) { y = Conv<group=5>(x, W) }'
       fail:
         - '(float[2,N] x, float[5] S) => (y) { y = LayerNormalization(x, S) }'
         - '(float[2,N] x) => (y) { y = Hardmax(x) }'
-        - '(float[1,N,3,3] x, float[5,1,1,1] W) => (y) { y = Conv<group=5>(x, W) }'
+        - '(float[2,N] x, float S) => (y) { y = PRelu(x, S) }'
+        - {target: relax@0.25, graph: *grouped}
 
   - id: relax/variadic-symbolic
     ops: [$variadic]

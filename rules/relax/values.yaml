@@ -41,7 +41,7 @@ flows:
 
   # The sizes in a shape or dim, as the importer has them: see `dims` in sizes.yaml.
   entries:
-    start: flat(tensor.value)
+    start: "[tensor.value] if surely(tensor.rank == 0) else flat(tensor.value)"
     cases:
       - {ops: [Shape], versions: "<0.26", value: x.dims}
       - {ops: [Shape], value: "x.dims[start:end]"}
