@@ -30,6 +30,8 @@ def to_proto(graph: Graph, data_file: Path | None = None, keep_references: bool 
         if keep_references and constant.proto is not None:
             filled.CopyFrom(constant.proto)
             filled.name = tensor.name
+            if filled.data_location == onnx.TensorProto.EXTERNAL:
+                filled.ClearField("raw_data")  # onnx.save would write any stray bytes to the absent file's name
         else:
             filled.CopyFrom(constant.to_proto(tensor.name))
         if data_file and constant.size > SMALL and filled.HasField("raw_data"):

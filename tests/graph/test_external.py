@@ -7,7 +7,7 @@ from onnx import numpy_helper
 
 from tests.graph.models import capped, save_external
 from tests.support import chain
-from tvm_compat import check
+from tvm_compat import check, fix
 from tvm_compat.errors import InputError
 from tvm_compat.graph import build_graph, load_model
 from tvm_compat.graph.text import parse_model
@@ -86,6 +86,15 @@ def test_the_model_itself_may_be_reached_through_a_link(tmp_path):
     with_external_shape(tmp_path / "real" / "m.onnx")
     (tmp_path / "link").symlink_to(tmp_path / "real")
     assert output_shape(tmp_path / "link" / "m.onnx") == (3, 2)
+
+
+def test_stray_bytes_in_an_external_tensor_are_not_written_as_its_file(tmp_path):
+    model = onnx.load(path := save_external(chain("conv"), tmp_path / "m.onnx", threshold=0), load_external_data=False)
+    model.graph.initializer[0].raw_data = b"stray"
+    path.write_bytes(model.SerializeToString())
+    (tmp_path / "weights.bin").unlink()
+    fix(path, "acl", tmp_path / "out.onnx")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["m.onnx", "out.onnx"]
 
 
 def test_a_small_tensor_without_a_length_does_not_take_in_the_whole_file(tmp_path):
