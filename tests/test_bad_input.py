@@ -197,6 +197,13 @@ def test_external_data_outside_the_folder(repo, location):
     assert "outside the model's folder" in refused(model)
 
 
+def test_a_data_file_that_cannot_exist(repo):
+    model = onnx.load(save_external(chain("conv"), repo / "m.onnx", threshold=0), load_external_data=False)
+    model.graph.initializer[0].external_data[0].value = "x" * 5000
+    write("m.onnx", model)
+    assert "cannot read the data file" in complaint("fix", *FIX)
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -31,8 +31,8 @@ class ExternalData:
                 f"the data file {location!r} is outside the model's folder; "
                 "save the model again with its data beside it"
             )
-        if self.folder and self.read_weights and os.path.isfile(file := _resolved(self.folder, location)):  # noqa: PTH113
-            _extent(file, entries)
+        if self.folder and self.read_weights:
+            _extent(_resolved(self.folder, location), entries)
 
     def bounded(self, tensor: TensorProto, most_bytes: int) -> TensorProto:
         """A copy that onnx can safely load, and that takes no more of the file than the tensor can hold."""
@@ -40,9 +40,9 @@ class ExternalData:
             raise InputError(f"the data of {tensor.name!r} is external: pass the model's path, or load its data first")
         entries = _entries(tensor)
         file = _resolved(self.folder, entries["location"])
-        if not file.is_file():
+        if not (extent := _extent(file, entries)):
             raise InputError(f"the data file {entries['location']!r} is missing; put it beside the model")
-        offset, length = _extent(file, entries)
+        offset, length = extent
         copy = TensorProto(name=tensor.name, data_type=tensor.data_type, dims=tensor.dims)
         copy.data_location = TensorProto.EXTERNAL
         inside = file.relative_to(os.path.realpath(self.folder))
@@ -55,17 +55,19 @@ def _entries(tensor: TensorProto) -> dict[str, str]:
     return {"location": ""} | {entry.key: str(entry.value) for entry in tensor.external_data}
 
 
-def _extent(file: Path, entries: dict[str, str]) -> tuple[int, int]:
-    """The offset and length of a tensor's bytes."""
-    about = f"the data file {entries['location']!r}"
+def _extent(file: Path, entries: dict[str, str]) -> tuple[int, int] | None:
+    """The offset and length of a tensor's bytes; None if the file is absent."""
+    about = f"the data file {entries['location']!r:.200}"
     try:
+        if not file.is_file():
+            return None
         size = file.stat().st_size
         if size <= _LARGEST_LFS_POINTER and file.read_bytes().startswith(LFS_POINTER):
             raise InputError(f"{about} is a Git LFS pointer, not the weights; run `git lfs pull`")
         offset = int(entries.get("offset", 0))
         length = int(entries.get("length", size - offset))
     except OSError as error:
-        raise InputError(f"cannot read {about}: {error.strerror}; check its permissions") from error
+        raise InputError(f"cannot read {about}: {error.strerror}; check its name and permissions") from error
     except ValueError as error:
         raise InputError(f"an offset or length in {about} is not a number; export the model again") from error
     if not 0 <= offset <= offset + length <= size:

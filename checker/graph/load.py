@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 
 from ..errors import InputError
 from .external import LFS_POINTER, ExternalData
-from .model import Model, standard_domain
+from .model import Model, require_text, standard_domain
 from .signatures import OLDEST_OPSET
 
 MAX_FILE_BYTES = 2**31  # protobuf's own limit
@@ -43,6 +43,9 @@ def load_model(source: Path | onnx.ModelProto, *, read_weights: bool = True) -> 
         raise InputError("not an ONNX model: it has no graph with outputs; export the model again")
     external = ExternalData(folder, read_weights)
     for tensor in stored_tensors(proto):
+        require_text(tensor.name)
+        for entry in tensor.external_data:
+            require_text(entry.value)
         if tensor.data_location == onnx.TensorProto.EXTERNAL:
             external.require_sound(tensor)
     model = Model.of(proto, external)

@@ -106,7 +106,10 @@ def _edit_attribute(model, graph, node, random):
 
 def _damage_tensor(tensor, random):
     action = random.randrange(6)
-    if action == 0:
+    if tensor.external_data and random.random() < 0.5:
+        entry = random.choice(tensor.external_data)
+        entry.value = str(random.choice([*NUMBERS, *WORDS, ".", "model.onnx", "x" * 5000]))
+    elif action == 0:
         _edit_list(tensor.dims, NUMBERS, random)
     elif action == 1:
         tensor.data_type = random.randrange(30)

@@ -13,7 +13,7 @@ from random import Random
 import onnx
 
 import tvm_compat
-from tests.graph.models import capped, function, unchecked
+from tests.graph.models import capped, function, save_external, unchecked
 from tests.graph.mutation import mutated
 from tests.support import ROOT
 from tvm_compat.analysis.examples import rule_examples
@@ -53,7 +53,14 @@ def campaign(first, count):
         for seed in range(first, first + count):
             print(seed, flush=True)
             random, path = Random(seed), Path(folder, "model.onnx")
-            path.write_bytes(mutated(original(random, examples), random))
+            model = original(random, examples)
+            if random.random() < 0.3:
+                data = path.with_name("weights.bin")
+                data.unlink(missing_ok=True)
+                save_external(model, path, data.name, threshold=0)
+                if random.random() < 0.5:
+                    data.unlink(missing_ok=True)
+            path.write_bytes(mutated(model, random))
             outcomes[outcome(path, random)] += 1
     print(*(outcomes[name] for name in ("refused", "checked", "rewritten")))
 
