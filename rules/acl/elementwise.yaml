@@ -9,7 +9,7 @@ support:
     steps: [maximum, {name: host, when: has('max') and not input('max').frozen}]
   - {ops: [HardSigmoid, HardSwish, Gelu, Mish, Elu, Selu, Softplus, Softsign], steps: [host, add]}
   - {ops: [BiasGelu, Shrink], steps: [host, {name: add, count: 2}]}
-  - {ops: [FastGelu], steps: [host, {name: add, count: 1 + len(operands)}]}
+  - {ops: [FastGelu], steps: [host, {name: add, count: "3 if inputs[1] else 2"}]}
   - {ops: [Celu], steps: [maximum, host, add]}
   - {ops: [Round], steps: [host, {name: add, count: 3}]}
   - {ops: [LayerNormalization], steps: [host, {name: add, count: len(operands) - 1}]}

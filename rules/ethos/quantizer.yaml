@@ -30,6 +30,15 @@ define:
     - {ops: [Transpose, GatherND], when: nearest_exact, value: "'a nearest-exact resize'"}
     - {ops: [Pow, ReduceMean, Add, Sqrt, Reciprocal, Mul], when: rms_norm_module, value: "'nn.RMSNorm'"}
     - {ops: [Mul], when: "w.constant and x.producer.op == 'Mul' and x.producer.rms_norm_module", value: "'nn.RMSNorm'"}
+    - {ops: [ReduceMean], when: "x.rank == 5 and axes == [-1, -2, -3]", value: "'adaptive_avg_pool3d'"}
+  # A less usual PyTorch op that exports to this node too, and that the quantizer does not know.
+  unknown_twin:
+    - {ops: [Pow], when: "surely(flat(w.value) == [2]) and not rms_norm", value: "'torch.square'"}
+    - {ops: [Transpose], when: "perm == [0, 2, 1, 3, 4] and x.producer.x.rank == 4", value: "'F.channel_shuffle'"}
+    - {ops: [Conv], when: unbatched, value: "'a convolution called without a batch axis'"}
+    - ops: [Sqrt]
+      when: x.producer.op == 'Div' and x.producer.x.producer.x.producer.op == 'ReduceMean'
+      value: "'torch.std'"
   positive_base:
     - versions: ">=1.6"
       value: >-
@@ -171,7 +180,7 @@ rules:
 
   - id: ethos/maybe-functional-relu6
     ops: [Clip]
-    when: clips_at_zero and flat(attr('max')) == [6] and not fused_conv and x.producer.op != 'Add' and delegated
+    when: clips_at_zero and flat(attr('max')) == [6] and delegated
     then: note
     message: offloads if it is nn.ReLU6 or clamp, but not if it is F.relu6
     why: All three export to the same Clip, and the quantizer does not know F.relu6.
@@ -181,6 +190,20 @@ rules:
     examples:
       pass: ['(float[4] x) => (y) <float low = {0}, float high = {1}> { y = Clip(x, low, high) }']
       fail: ['(float[4] x) => (y) <float low = {0}, float high = {6}> { y = Clip(x, low, high) }']
+
+  - id: ethos/maybe-unknown-op
+    ops: [Pow, Transpose, Conv, Sqrt]
+    versions: ">=1.6"
+    when: unknown_twin and delegated
+    then: note
+    message: offloads unless it comes from {unknown_twin}
+    why: That exports to the same ONNX nodes as the form that offloads, but the quantizer leaves it in float.
+    advice: Write x ** 2, x.var(...).sqrt(), or view and transpose for a shuffle, and keep a batch axis.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/quantizer/quantizer_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) { y = Mul(x, x) }']
+      fail: ['(float[4] x) => (y) <float two = {2}> { y = Pow(x, two) }']
 
   - id: ethos/maybe-rms-norm-module
     ops: [ReduceMean]

@@ -25,6 +25,7 @@ define:
     - {ops: [GridSample], value: true}
     - {ops: [$without_lowering, Mod], value: false}
     - {ops: [ReduceMax], value: false}
+    - {ops: [Log, Div], when: log2, value: false}
     - {ops: [InstanceNormalization], value: len(group_norm) > 0}
     - {ops: [$pools], value: "spatial_rank == 2 and not outputs[1].used and not adaptive_pool_1d"}
     - {ops: [ConvTranspose], value: spatial_rank == 2}

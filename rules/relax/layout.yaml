@@ -40,6 +40,21 @@ rules:
       pass: ['(float[5] x) => (y) <int64[2] p = {1, 2}> { y = Pad<mode="wrap">(x, p) }']
       fail: ['(float[5] x) => (y) <int64[2] p = {-1, 2}> { y = Pad<mode="wrap">(x, p) }']
 
+  - id: relax/pad-wrap-symbolic
+    ops: [Pad]
+    versions: ">=0.26"
+    when: mode == 'wrap' and not late_arguments
+    require: all(surely(is_number(d)) for d in x.dims[1:])
+    otherwise: risk
+    message: wrapping an input of shape {x.dims} may fail to compile
+    why: TVM's simplifier raised on the modulo of a symbolic size for some shapes and pads, and not for others.
+    advice: Pin the input shapes, or write the padding as Slice and Concat.
+    source: https://github.com/apache/tvm/blob/v0.26.0/src/arith/iter_affine_map.cc
+    evidence: run
+    examples:
+      pass: ['(float[N,5] x) => (y) <int64[4] p = {0, 1, 0, 2}> { y = Pad<mode="wrap">(x, p) }']
+      fail: ['(float[3,N] x) => (y) <int64[4] p = {0, 1, 0, 2}> { y = Pad<mode="wrap">(x, p) }']
+
   - id: relax/pad-some-axes
     ops: [Pad]
     versions: "<0.27"

@@ -162,6 +162,20 @@ rules:
       pass: ['(float[1,2,4,4] x) => (y) <float[4] s = {1, 1, 2, 2}> { y = Resize(x, , s) }']
       fail: ['(float[1,4,4,2] x) => (y) <float[4] s = {1, 2, 2, 1}> { y = Resize(x, , s) }']
 
+  - id: relax/resize-symbolic-leading-axes
+    ops: [Resize]
+    when: input('sizes').form == 'constant'
+    require: known(x.shape[:2])
+    otherwise: risk
+    message: axes 0 and 1 keep their sizes {x.shape[:2]}, which is wrong unless they are fed as {y.shape[:2]}
+    why: The converter assumes channels-first data and drops the first two sizes.
+    advice: Pin the input shapes, or export with a scale factor.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/relax/frontend/onnx/onnx_frontend.py#L3446
+    evidence: run
+    examples:
+      pass: ['(float[1,2,H,W] x) => (y) <int64[4] s = {1, 2, 8, 8}> { y = Resize(x, , , s) }']
+      fail: ['(float[1,H,W,2] x) => (y) <int64[4] s = {1, 8, 8, 2}> { y = Resize(x, , , s) }']
+
   - id: relax/resize-antialias
     ops: [Resize]
     when: antialias and mode != 'nearest' and not late_arguments

@@ -3,7 +3,10 @@ define:
   slope_axes: "[k for k in range(1, w.rank + 1) if not surely(w.shape[-k] == 1)]"  # counted from the end
   # The sizes that must be numbers.
   counted:
+    - {ops: [GroupNormalization], when: opset >= 21, value: "[]"}
     - {ops: [BatchNormalization, InstanceNormalization, GroupNormalization], value: "x.dims[1:2]"}
+    - {ops: [QuantizeLinear, DequantizeLinear], value: "[x.dims[axis]] if w.rank == 1 and surely(w.size > 1) else []"}
+    - {ops: [BiasGelu, FastGelu, SkipLayerNormalization], value: "x.dims[-1:] if inputs[1].fixed or inputs[2] else []"}
     - {ops: [LayerNormalization, RMSNormalization], value: "x.dims[axis:]"}
     - {ops: [Hardmax], value: "x.dims[axis:] if opset < 13 else [x.dims[axis]]"}
     - {ops: [PRelu], when: surely(w.size == 1), value: "x.dims[-1:]"}  # one slope is spread along the last axis
@@ -61,7 +64,8 @@ rules:
 
   - id: relax/symbolic-axis
     ops: [BatchNormalization, InstanceNormalization, GroupNormalization, LayerNormalization, RMSNormalization, Hardmax,
-          Conv, ConvTranspose, PRelu, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization]
+          Conv, ConvTranspose, PRelu, SplitToSequence, Upsample, MaxUnpool, EmbedLayerNormalization,
+          QuantizeLinear, DequantizeLinear, BiasGelu, FastGelu, SkipLayerNormalization]
     when: not x.fixed and known(x.rank)
     require: all(surely(is_number(d)) for d in counted)
     otherwise: rejected
@@ -81,6 +85,8 @@ rules:
         - '(float[2,N] x, float[5] S) => (y) { y = LayerNormalization(x, S) }'
         - '(float[2,N] x) => (y) { y = Hardmax(x) }'
         - '(float[2,N] x, float S) => (y) { y = PRelu(x, S) }'
+        - '(int8[2,N] x, float[5] S) => (y) { y = DequantizeLinear(x, S) }'
+        - '(float[2,N] x, float[5] B) => (float[2,N] y) { y = com.microsoft.BiasGelu(x, B) }'
         - {target: relax@0.25, graph: *grouped}
 
   - id: relax/variadic-symbolic

@@ -11,6 +11,12 @@ chains:
     - {ops: [Cast], when: "x.dtype == 'bool' and y.dtype == 'int64'"}
     - {ops: [ReduceMax], when: has('axes')}
     - {ops: [Cast], when: "y.dtype == 'bool'"}
+  log2: [{ops: [Log]}, {ops: [Div], when: "surely(w.rank == 0 and abs(w.value - 0.6931472) < 0.000001)"}]
+  # A layer that was called without a batch axis.
+  unbatched:
+    - {ops: [Unsqueeze], when: "x.rank == 3 and axes == [0]"}
+    - {ops: [AveragePool, Conv]}
+    - {ops: [Squeeze], when: "axes == [0]"}
   # Indexing the last two axes with constants: nearest-exact resize, or adaptive pooling with uneven windows.
   spatial_lookup:
     - {ops: [Transpose], when: "perm == [2, 3, 0, 1]"}
@@ -124,3 +130,33 @@ rules:
       fail:
         - '(float[1,2,8,8] x) => (y) { y = MaxPool<kernel_shape=[4,4], strides=[4,4]>(x) }'
         - '(float[1,2,8,8] x) => (y) <int64[2] a = {-2,-1}> { y = ReduceMax(x, a) }'
+
+  - id: tosa/log2
+    ops: [Log, Div]
+    require: not log2
+    otherwise: fallback
+    message: a Log divided by ln 2 looks like torch.log2
+    why: The backend has no lowering for log2. The same division written by hand does offload.
+    advice: Write torch.log(x) * (1 / math.log(2)).
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/operator_support/tosa_profile_supported_op_lists.py
+    evidence: run
+    examples:
+      pass: ['(float[4] x) => (y) <float k = {1.442695}> { l = Log(x) y = Mul(l, k) }']
+      fail: ['(float[4] x) => (y) <float k = {0.6931472}> { l = Log(x) y = Div(l, k) }']
+
+  - id: tosa/maybe-unbatched-pool
+    ops: [AveragePool]
+    versions: ">=1.6"
+    when: unbatched
+    then: risk
+    message: lowering raises if the module calls the pool on a rank-3 input, rather than unsqueezing it first
+    why: Both export to the same nodes, and the backend's average pool unpacks four sizes.
+    advice: Give the input a batch axis.
+    source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/_passes/decompose_avg_pool2d_pass.py
+    evidence: run
+    examples:
+      pass: ['(float[1,2,8,8] x) => (y) { y = AveragePool<kernel_shape=[2,2]>(x) }']
+      fail:
+        - >-
+          (float[2,8,8] x) => (y) <int64[1] a = {0}>
+          { u = Unsqueeze(x, a) p = AveragePool<kernel_shape=[2,2]>(u) y = Squeeze(p, a) }

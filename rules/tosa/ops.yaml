@@ -29,7 +29,7 @@ support:
     ]
   - {ops: [InstanceNormalization], versions: ">=1.6", steps: [op, reshape]}
   - {ops: [Trilu], versions: ">=1.6", steps: [mask, op]}
-  - {ops: [LSTM], versions: ">=1.6", when: "direction == 'forward' and not (has('activations') or has('P'))"}
+  - {ops: [LSTM], versions: ">=1.6", when: "direction != 'reverse' and not (has('activations') or has('P'))"}
   - ops: [GRU]
     versions: ">=1.6"
     when: direction == 'forward' and linear_before_reset == 1 and not has('activations')
@@ -110,17 +110,19 @@ rules:
     ops: [BatchNormalization]
     versions: ">=1.6"
     when: delegated
-    require: x.rank != 2
+    require: x.rank in [3, 4]
     otherwise: rejected
-    message: batch norm of a rank-2 input {x.shape} fails in lowering
-    why: The backend turns a batch norm into a 2-D convolution, and does not reshape a rank-2 input for it.
-    advice: Fold it into the Linear before it with torch.nn.utils.fuse_linear_bn_eval, or add a last axis of 1.
+    message: batch norm of a rank-{x.rank} input {x.shape} fails in lowering
+    why: The backend turns a batch norm into a 2-D convolution, and reshapes only a rank-3 input for it.
+    advice: Fold it into the layer before it, as torch.nn.utils.fuse_linear_bn_eval does, or reshape to rank 4 around it.
     rewrite: fold-batchnorm
     source: https://github.com/pytorch/executorch/blob/v1.4.1/backends/arm/_passes/fuse_batch_norm2d_pass.py
     evidence: run
     examples:
       pass: ['(float[2,4,8] x, float[4] S) => (y) { y = BatchNormalization(x, S, S, S, S) }']
-      fail: ['(float[2,4] x, float[4] S) => (y) { y = BatchNormalization(x, S, S, S, S) }']
+      fail:
+        - '(float[2,4] x, float[4] S) => (y) { y = BatchNormalization(x, S, S, S, S) }'
+        - '(float[1,4,3,3,3] x, float[4] S) => (y) { y = BatchNormalization(x, S, S, S, S) }'
 
   - id: tosa/reduce-all-axes
     ops: [ReduceMax, ReduceMin]

@@ -88,6 +88,8 @@ def test_max_pools_take_int8_from_0_11(op, dtype, on_10_and_11):
         ("(float[2,2,4] x, float[2,4,3] W) => (y) { y = MatMul(x, W) }", ("p", 1)),
         ("(float[4] x) => (y) { y = Sum(x, x, x, x) }", ("O", 3)),
         ("(float[4] x) => (y) { y = HardSwish(x) }", ("p", 1)),
+        ("(float[4] x) => (y) { y = com.microsoft.FastGelu(x) }", ("p", 2)),
+        ("(float[4] x, float[4] B) => (y) { y = com.microsoft.FastGelu(x, B) }", ("p", 3)),
         ("(float[2,4] x, float[4] S) => (y) { y = LayerNormalization(x, S, S) }", ("p", 2)),
         ("(float[4] x) => (y) { d = Dropout(x) y = Add(d, d) }", ("-O", 1)),
     ],
