@@ -115,7 +115,7 @@ def read_yaml(path: Path) -> Document:
         raise document.error((), f"cannot read the file: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{_invisible_cause(content, line)}") from error
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{_likely_cause(content, line)}") from error
     except yaml.YAMLError as error:
         raise document.error((), "not readable as text; save the file as UTF-8") from error
     return document
@@ -198,11 +198,13 @@ def _line(event: Any) -> int:
     return event.start_mark.line + 1
 
 
-def _invisible_cause(content: bytes, line: int) -> str:
+def _likely_cause(content: bytes, line: int) -> str:
     """The parser may notice a bad space only on the next line."""
     near = b"\n".join(content.splitlines()[max(line - 2, 0) : line])
     if "\N{NO-BREAK SPACE}".encode() in near:
         return "; replace the no-break spaces with plain ones"
+    if re.search(rb"[:\-\[,]\s*\*\W", near):
+        return "; put a value that starts with * in quotes"
     return "; indent with spaces, not tabs" if re.search(rb"(?m)^ *\t", near) else ""
 
 

@@ -67,6 +67,11 @@ def test_encodings_and_line_ends_change_neither_values_nor_lines(read, encoding,
     assert document.place(("c",)).endswith("a.yaml:5")
 
 
+def test_an_unquoted_glob_gets_the_remedy(read):
+    with pytest.raises(InputError, match=r"put a value that starts with \* in quotes"):
+        read("version: *.onnx")
+
+
 def test_a_legacy_encoding_is_refused_with_the_remedy(read):
     with pytest.raises(InputError, match="save the file as UTF-8"):
         read("a: é".encode("cp1252"))
