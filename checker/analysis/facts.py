@@ -26,15 +26,16 @@ class Facts:
         self.nodes = [NodeFacts(node, self) for node in graph.all_nodes]
         self.model = ModelFacts(self)
         self.model_names = {"model"}  # the node facts that also make sense without a node
-        self._tensors: dict[Tensor, TensorFacts] = {}
+        self._tensors: dict[Tensor | None, TensorFacts] = {}
 
     def of_node(self, node: Node | None) -> NodeFacts | None:
         return self.nodes[node.index] if node else None
 
     def of_tensor(self, tensor: Tensor | None) -> TensorFacts | None:
-        if tensor and tensor not in self._tensors:
-            self._tensors[tensor] = TensorFacts(tensor, self)
-        return self._tensors[tensor] if tensor else None
+        facts = self._tensors.get(tensor)
+        if facts is None and tensor:
+            facts = self._tensors[tensor] = TensorFacts(tensor, self)
+        return facts
 
 
 class Subject(Record):

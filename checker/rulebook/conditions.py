@@ -267,7 +267,9 @@ def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: i
 
     def run(facts: Record, outer: dict[str, Any]) -> Any:
         nonlocal cost
-        rows = source(facts, outer) or ()
+        rows = source(facts, outer)
+        if not rows:
+            return [] if settles is None else not settles
         if type(rows) is Unknown:
             return Unknown(rows.reason)
         cost = cost or 1 + sum(isinstance(part, ast.expr) for part in ast.walk(tree)) // _OPERATIONS_PER_STEP

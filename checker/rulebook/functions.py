@@ -70,6 +70,8 @@ def member(owner: Any, name: str) -> Any:
 
 def item(owner: Any, index: Any) -> Any:
     """`owner[index]`; none past the end."""
+    if type(owner) is list and type(index) is int:
+        return owner[index] if -len(owner) <= index < len(owner) else None
     parts = (index.start, index.stop, index.step) if type(index) is slice else (index,)
     if unknown := first_unknown((owner, *parts)):
         return unknown

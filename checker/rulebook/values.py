@@ -69,6 +69,8 @@ def any_of(values: Iterable[Any]) -> Truth:
 
 
 def equal(left: Any, right: Any) -> Truth:
+    if type(left) is int and type(right) is int:
+        return left == right
     if type(left) is list and type(right) is list:
         return len(left) == len(right) and all_of(map(equal, left, right))
     for one, other in ((left, right), (right, left)):
