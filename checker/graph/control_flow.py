@@ -47,12 +47,12 @@ def _loop(node: Node, build: BuildBody) -> list[Inferred]:
         carried = [_either(before, type_of(after)) for before, after in zip(carried, results, strict=True)]
         body = build("body", counters + carried)
     node.bodies = (body,)
-    count = None if node.input(1) and not _always_continues(node, body) else node.argument("M")
+    count = None if node.input(1) and not always_continues(node, body) else node.argument("M")
     steps = [_stacked(step, 0, count if isinstance(count, Dim) else None) for step in body.outputs[1 + len(carried) :]]
     return carried + steps
 
 
-def _always_continues(node: Node, body: Subgraph) -> bool:
+def always_continues(node: Node, body: Subgraph) -> bool:
     condition = body.outputs[0]
     while condition.producer and condition.producer.kind == "Identity":
         condition = condition.producer.x

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...graph import Graph, Node
-from ...graph.control_flow import _always_continues
+from ...graph.control_flow import always_continues
 from ...graph.model import Body
 from ..idioms import known, shape_of
 from ..inlining import inline, stacked
@@ -46,7 +46,7 @@ def _turns(count: object, body: Body) -> range:
 
 
 def _loop(patch: Patch, node: Node, body: Body) -> list[Value]:
-    if not _always_continues(node, node.bodies[0]):
+    if not always_continues(node, node.bodies[0]):
         raise Decline("its condition is not given as true, or may end it early")
     state: list[Value] = [tensor for tensor in node.inputs[2:] if tensor]
     count, steps = known(node, "M"), []
