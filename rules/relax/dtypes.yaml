@@ -9,6 +9,7 @@ define:
     - {ops: [Pow], value: "operands if x.dtype == w.dtype else [x]"}
     - {ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu], value: operands}
     - {ops: [$scaled_normalizations], when: all(t.dtype == x.dtype for t in operands), value: operands}
+    - {ops: [QuantizeLinear], when: x.dtype == w.dtype, value: "[x, w]"}
     - {ops: [ScatterElements, ScatterND], value: "[x, bias]"}
     - {value: "operands[:1]"}
   mixes_types: >-
@@ -82,7 +83,7 @@ rules:
 
   - id: relax/mixed-types
     ops: [$broadcasting, Concat, MatMul, Gemm, Conv, ConvTranspose, PRelu, $scaled_normalizations, ScatterElements,
-          ScatterND, Compress, Not]
+          ScatterND, QuantizeLinear, Compress, Not]
     require: not mixes_types
     otherwise: rejected
     message: "{join([text(t.name, ' is ', t.retyped, ' in TVM, not ', t.dtype) for t in operands if t.retyped])}"

@@ -88,6 +88,44 @@ rules:
       pass: ['(float[1,1,2] x, float[1,1,4] z) => (y) { s = Shape(z) y = Resize(x, , , s) }']
       fail: ['(float[N,1,2] x, float[N,1,4] z) => (y) { s = Shape(z) y = Resize(x, , , s) }']
 
+  - id: relax/resize-nearest-symbolic
+    ops: [Resize]
+    when: >-
+      x.rank == 4 and mode == 'nearest' and coordinate_transformation_mode == 'asymmetric' and nearest_mode == 'floor'
+      and has('sizes')
+    require: all(surely(is_number(d)) for d in x.dims[2:])
+    otherwise: rejected
+    message: a 2-D nearest resize to fixed sizes needs a static height and width, got {x.dims[2:]}
+    why: With asymmetric coordinates and floor, as PyTorch exports, TVM reads the ratio of the two sizes as a number.
+    advice: Pin the input shapes, or export with a scale factor.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/image/resize.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[N,1,4,4] x) => (y) <int64[4] s = {1, 1, 8, 8}>
+           { y = Resize<coordinate_transformation_mode="asymmetric", nearest_mode="floor">(x, , , s) }'
+      fail:
+        - '(float[1,1,4,W] x) => (y) <int64[4] s = {1, 1, 8, 8}>
+           { y = Resize<coordinate_transformation_mode="asymmetric", nearest_mode="floor">(x, , , s) }'
+
+  - id: relax/resize-symbolic-unit-scale
+    ops: [Resize]
+    when: by_scales and mode != 'nearest' and coordinate_transformation_mode in ['asymmetric', 'align_corners']
+    require: all(scale != 1 or surely(is_number(size)) for scale, size in zip(scales[2:], x.dims[2:]))
+    otherwise: rejected
+    message: a symbolic axis of {x.dims[2:]} has a scale of 1 in {scales[2:]}, which fails to compile
+    why: With these coordinates, TVM's simplifier makes an integer constant of a float type there, and raises.
+    advice: Pin the input shapes.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/image/resize.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,1,4,W] x) => (y) <float[4] s = {1, 1, 1, 2}>
+           { y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , s) }'
+      fail:
+        - '(float[1,1,H,W] x) => (y) <float[4] s = {1, 1, 1, 2}>
+           { y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , s) }'
+
   - id: relax/resize-coordinates
     ops: [Resize]
     require: coordinate_transformation_mode != 'half_pixel_symmetric'
