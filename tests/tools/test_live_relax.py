@@ -16,19 +16,22 @@ from tvm_compat import InputError
 from tvm_compat.graph.text import parse_model
 
 # Stands in for TVM: right on everything, except that it dies on Sin, hangs on Cos and refuses Tanh.
+# Neg comes out right, but spoils every later result.
 FAKE_WORKER = """
 import os, sys, time
 from multiprocessing.connection import Connection
 
 parent = Connection(int(sys.argv[1]))
 parent.send("0.27.0")
+spoiled = False
 while True:
     model, feeds = parent.recv()
     if b"Sin" in model:
         os._exit(11)
     if b"Cos" in model:
         time.sleep(600)
-    parent.send("import: no Tanh" if b"Tanh" in model else [abs(feeds["x"])])
+    parent.send("import: no Tanh" if b"Tanh" in model else [abs(feeds["x"]) + spoiled])
+    spoiled |= b"Neg" in model
 """
 
 
@@ -129,12 +132,25 @@ def test_a_python_without_tvm_is_named(worker):
         Compiler(sys.executable, 60, worker)
 
 
-def test_the_command_prints_a_disagreement_shrunk_and_fails(worker, monkeypatch):
-    graphs = [case_of("y = Abs(x)"), case_of("a = Tanh(x) y = Abs(a)")]
-    monkeypatch.setattr(command, "generate", lambda seed, index: graphs[index])
-    monkeypatch.setattr(command, "Compiler", lambda python, timeout: Compiler(python, timeout, worker))
-    result = CliRunner().invoke(command.main, ["--count", "2"])
+@pytest.fixture
+def run_on(worker, monkeypatch):
+    def run(*graphs):
+        monkeypatch.setattr(command, "generate", lambda seed, index: case_of(graphs[index]))
+        monkeypatch.setattr(command, "Compiler", lambda python, timeout: Compiler(python, timeout, worker))
+        return CliRunner().invoke(command.main, ["--count", str(len(graphs))])
+
+    return run
+
+
+def test_a_graph_is_not_blamed_for_memory_that_an_earlier_one_spoiled(run_on):
+    result = run_on("a = Neg(x) y = Abs(a)", "y = Abs(x)")
+    assert (result.exit_code, "2 of 2 outcomes agree" in result.output) == (0, True)
+
+
+def test_the_command_prints_a_disagreement_shrunk_and_fails(run_on):
+    result = run_on("y = Abs(x)", "a = Tanh(x) y = Abs(a)")
     assert result.exit_code == 1
     assert "# graph 1\n# TVM: rejected (import: no Tanh)\n# predicted: ok" in result.output
     assert "Abs" not in result.output
     assert "1 of 2 outcomes agree" in result.output
+    assert result.output.endswith("not even a warning: 1\n")

@@ -11,7 +11,7 @@ import onnxruntime
 
 from tvm_compat.errors import InputError
 
-from .compare import observe, predict, smallest
+from .compare import Answer, observe, predict, smallest
 from .compiler import Compiler
 from .generate import generate
 
@@ -36,6 +36,7 @@ def main(count: int, seed: int, first: int, python: str, timeout: float, shrink:
     """
     onnxruntime.set_default_logger_severity(4)
     tally: Counter[tuple[str, str]] = Counter()
+    unwarned = 0
     try:
         compiler = Compiler(python, timeout)
     except InputError as error:
@@ -44,7 +45,11 @@ def main(count: int, seed: int, first: int, python: str, timeout: float, shrink:
         for index in range(first, first + count):
             case = generate(seed, index)
             predicted, observed = predict(case, compiler), observe(case, compiler)
+            if predicted.outcome != observed.outcome:
+                compiler.restart()  # an earlier graph may have written outside its tensors
+                observed = observe(case, compiler)
             tally[observed.outcome, predicted.outcome] += 1
+            unwarned += observed.outcome != "ok" and predicted == Answer("ok")
             if predicted.outcome != observed.outcome:
                 if shrink:
                     case = smallest(case, compiler, predicted, observed)
@@ -54,6 +59,7 @@ def main(count: int, seed: int, first: int, python: str, timeout: float, shrink:
     click.echo(f"TVM {compiler.version}, seed {seed}: {agreed} of {count} outcomes agree ({agreed / count:.1%})")
     for (real, ours), number in sorted(tally.items()):
         click.echo(f"  TVM {real:12} predicted {ours:12} {number:5}")
+    click.echo(f"False all-clears, where TVM fails and the rules give not even a warning: {unwarned}")
     sys.exit(agreed < count)
 
 

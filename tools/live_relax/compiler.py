@@ -29,9 +29,12 @@ class Compiler:
             failure = f"hang: no answer in {self.timeout:g} s"
         except (EOFError, OSError):
             failure = f"crash: the worker ended with status {self._process.wait()}"
+        self.restart()
+        return failure
+
+    def restart(self) -> None:
         self.close()
         self._start()
-        return failure
 
     def close(self) -> None:
         self._process.kill()
