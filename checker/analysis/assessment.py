@@ -69,9 +69,16 @@ class Assessment:
 
     def standing(self, credit: Mapping[str, float] | None = None) -> Standing:
         """`credit` gives, by first output, the MACs of the original model that a rewritten node stands for."""
+        return self._standing(credit) if credit else self._own_standing
+
+    @cached_property
+    def _own_standing(self) -> Standing:
+        return self._standing({})
+
+    def _standing(self, credit: Mapping[str, float]) -> Standing:
         counted = [v for v in self.verdicts if v.placement != "folded" and not v.node.y.constant]
         offloaded = sum(verdict.placement == "offload" for verdict in counted)
-        shares = [(credit or {}).get(v.node.y.name, own) for v, own in zip(self.verdicts, self.macs, strict=True)]
+        shares = [credit.get(v.node.y.name, own) for v, own in zip(self.verdicts, self.macs, strict=True)]
         moved = sum(share for verdict, share in zip(self.verdicts, shares, strict=True) if verdict.macs_offloaded)
         accelerator = self.setup.target.accelerator
         return Standing(

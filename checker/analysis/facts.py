@@ -26,6 +26,7 @@ class Facts:
         self.nodes = [NodeFacts(node, self) for node in graph.all_nodes]
         self.model = ModelFacts(self)
         self.model_names = {"model"}  # the node facts that also make sense without a node
+        self.by_shape: dict[object, Any] = {}  # a large graph has few distinct shapes
         self._tensors: dict[Tensor | None, TensorFacts] = {}
 
     def of_node(self, node: Node | None) -> NodeFacts | None:
@@ -159,7 +160,15 @@ def _channels(operand: str) -> NodeFact:
 
 
 def _shaped(read: Callable[[Any], Any]) -> TensorFact:
-    return lambda f: _unknown("shape", f.tensor) if f.tensor.shape is None else _plain(read(f.tensor.shape))
+    def fact(facts: TensorFacts) -> Any:
+        shape, known = facts.tensor.shape, facts.world.by_shape
+        if shape is None:
+            return _unknown("shape", facts.tensor)
+        if (value := known.get((read, shape))) is None:
+            value = known[read, shape] = _plain(read(shape))
+        return value
+
+    return fact
 
 
 def _dtype(facts: TensorFacts) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -88,6 +89,8 @@ def check(
     run = plan_run(paths, Settings(targets=list(targets) or None, **settings), rules, baseline, config)
     _check_destinations(run, reports, update_baseline)
 
+    if not verify:  # BLAS would start a thread for each core, and each spins for a while
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from .batch import Checker  # imports onnx, so a mistake in the settings is reported before that wait
 
     formats = {name for name, _ in reports}

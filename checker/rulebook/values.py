@@ -48,6 +48,7 @@ class Record(dict[str, Any]):
 
 
 Truth = bool | Unknown
+_PLAIN = frozenset({int, str})
 
 
 def negate(value: Any) -> Truth:
@@ -69,7 +70,7 @@ def any_of(values: Iterable[Any]) -> Truth:
 
 
 def equal(left: Any, right: Any) -> Truth:
-    if type(left) is int and type(right) is int:
+    if type(left) in _PLAIN and type(right) in _PLAIN:
         return left == right
     if type(left) is list and type(right) is list:
         return len(left) == len(right) and all_of(map(equal, left, right))
@@ -83,6 +84,8 @@ def equal(left: Any, right: Any) -> Truth:
 def contains(item: Any, collection: Any) -> Truth:
     if type(collection) is Unknown:
         return collection
+    if type(collection) is list and type(item) is str and Unknown not in map(type, collection):
+        return item in collection
     if type(collection) is list:
         return any_of(equal(item, member) for member in collection)
     if isinstance(collection, Record):
