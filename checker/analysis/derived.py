@@ -79,16 +79,18 @@ class TargetFacts(Facts):
     def _flow(self, name: str, cases: list[Case]) -> TensorFact:
         start = self.setup.target.knowledge.flow_starts[name]
         value = self._by_cases(f"flow {name}", cases, start)
-        swept, sweeping = 0, False
+        swept, sweeping, own_depth = 0, False, 0
 
         def fact(tensor: TensorFacts) -> Any:
-            nonlocal swept, sweeping
+            nonlocal swept, sweeping, own_depth
             producer = tensor.tensor.producer
             if producer is None:
                 return start(self.model, tensor=tensor)
             self._flow_depth += 1
+            own_depth += 1
             try:
-                if self._flow_depth > _DEEPEST_FLOW and not sweeping:  # work forwards instead of recursing further back
+                # A flow that keeps needing its own earlier values works forwards, instead of recursing further back.
+                if self._flow_depth > _DEEPEST_FLOW and own_depth > 1 and not sweeping:
                     sweeping, first, swept = True, swept, max(swept, producer.index)
                     for earlier in self.nodes[first : producer.index]:
                         for output in earlier["outputs"]:
@@ -97,6 +99,7 @@ class TargetFacts(Facts):
                 return value(self.nodes[producer.index], tensor=tensor)
             finally:
                 self._flow_depth -= 1
+                own_depth -= 1
 
         return fact
 

@@ -269,7 +269,7 @@ rules:
       fail: ['(float[1,2,4,4] x) => (y) { y = SpaceToDepth<blocksize=2, mode="CRD">(x) }']
 
   - id: relax/empty-tensor
-    when: any(surely(t.size == 0) for t in outputs) or surely(x.size == 0)
+    when: operands and (any(surely(t.size == 0) for t in outputs) or surely(x.size == 0))
     require: not any(surely(t.size == 0) and t.consumers and not t.constant for t in outputs + [x])
     otherwise: risk
     message: it computes with a tensor that has no elements

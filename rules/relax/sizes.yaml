@@ -139,7 +139,7 @@ flows:
     start: "[text(tensor.name, [i]) for i in range(tensor.rank)]"
 
   opaque:
-    start: known(tensor.rank) and known(len(tensor.dims)) and not surely(tensor.dims == tensor.shape)
+    start: not tensor.stored and known(tensor.rank) and known(len(tensor.dims)) and not surely(tensor.dims == tensor.shape)
 
   # Every size is a number to the importer.
   fixed:
