@@ -8,7 +8,7 @@ from ..memory import reserve
 from .registry import Array, Op, along, kernel
 from .window import Axis, declared_axes, sliding_axes, trailing, windows
 
-_COLUMN_ELEMENTS = 2**20
+_COLUMN_ELEMENTS = 2**18
 
 
 @kernel("Conv")
