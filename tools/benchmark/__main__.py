@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,10 +16,19 @@ import onnx
 from tvm_compat.catalog import load_rulebook
 
 from . import models
-from .measure import Cost, cost_of
+from .measure import Cost, costs_of
 
 SAMPLES = Path(__file__).parents[2] / "sample_models"
 Row = tuple[str, str, float, float]  # what, the raw figures, the figure that has a goal, and the most that it may be
+LOOKUPS = ("--help", "targets", "targets relax", "explain acl/pool-dilation", "explain exact-window")
+
+
+def tool(*arguments: object) -> list[object]:
+    return ["-m", "tvm_compat", *arguments]
+
+
+def floor_of(model: Path) -> list[object]:
+    return ["-c", f"import onnx; onnx.load({str(model)!r}, load_external_data=False)"]
 
 
 @dataclass
@@ -28,11 +37,8 @@ class Bench:
     repeats: int
     large: Path | None
 
-    def tool(self, *arguments: object) -> Cost:
-        return cost_of(["-m", "tvm_compat", *map(str, arguments)], self.repeats)
-
-    def floor(self, model: Path) -> Cost:
-        return cost_of(["-c", f"import onnx; onnx.load({str(model)!r}, load_external_data=False)"], self.repeats)
+    def costs(self, *commands: Sequence[object]) -> list[Cost]:
+        return costs_of(commands, self.repeats)
 
     def saved(self, name: str, model: onnx.ModelProto) -> Path:
         onnx.save(model, self.folder / name)
@@ -40,72 +46,54 @@ class Bench:
 
     def resnet50(self) -> Iterator[Row]:
         path = self.saved("resnet50.onnx", models.resnet(50))
-        floor = self.floor(path)
-        peer = cost_of(["-m", "onnxruntime.tools.check_onnx_model_mobile_usability", str(path)], self.repeats)
-        every_target = [word for name in load_rulebook().targets for word in ("-t", name)]
-        for label, flags in (("survey", []), ("six full reports", every_target)):
-            ours = self.tool("check", path, *flags)
+        floor, peer, survey, full, *lookups = self.costs(
+            floor_of(path),
+            ["-m", "onnxruntime.tools.check_onnx_model_mobile_usability", path],
+            tool("check", path),
+            tool("check", path, *(f"-t{name}" for name in load_rulebook().targets)),
+            *(tool(*words.split()) for words in LOOKUPS),
+        )
+        for label, ours in (("survey", survey), ("six full reports", full)):
             figures = f"{ours}; peer {peer}; floor {floor}"
             yield f"ResNet-50, {label}: CPU time over the peer's", figures, ours.seconds / peer.seconds, 0.8
             yield f"ResNet-50, {label}: peak memory over the peer's", "", ours.mebibytes / peer.mebibytes, 0.5
-        for command in (
-            ["--help"],
-            ["targets"],
-            ["targets", "relax"],
-            ["explain", "acl/pool-dilation"],
-            ["explain", "exact-window"],
-        ):
-            ours = self.tool(*command)
-            yield f"`{' '.join(command)}`: time over that floor's", str(ours), ours.seconds / floor.seconds, 0.25
+        for words, ours in zip(LOOKUPS, lookups, strict=True):
+            yield f"`{words}`: time over that floor's", str(ours), ours.seconds / floor.seconds, 0.25
 
     def large_model(self) -> Iterator[Row]:
-        for target in load_rulebook().targets if self.large else ():
-            assert self.large
-            floor, ours = self.floor(self.large), self.tool("check", self.large, "-t", target)
-            yield (
-                f"{self.large.name} on {target}: seconds above its floor",
-                f"{ours}; floor {floor}",
-                ours.seconds - floor.seconds,
-                1,
-            )
+        if not self.large:
+            return
+        targets = load_rulebook().targets
+        floor, *costs = self.costs(floor_of(self.large), *(tool("check", self.large, "-t", name) for name in targets))
+        for target, ours in zip(targets, costs, strict=True):
+            what = f"{self.large.stem} on {target}: seconds above its floor"
+            yield what, f"{ours}; floor {floor}", ours.seconds - floor.seconds, 1
 
     def scaling(self) -> Iterator[Row]:
+        flags = {"check": ["-t", "ethos-u55"], "fix": ["-t", "tosa@0.6", "-o", str(self.folder / "out.onnx")]}
         for shape in ("chain", "wide"):
-            paths = [
-                self.saved(f"{shape}{size}.onnx", models.long_graph(size, shape == "wide")) for size in (3_000, 30_000)
-            ]
-            for label, flags in (
-                ("check", ["-t", "ethos-u55"]),
-                ("fix", ["-t", "tosa@0.6", "-o", self.folder / "out.onnx"]),
-            ):
-                small, large = (self.tool(label, path, *flags) for path in paths)
-                yield (
-                    f"`{label}`, {shape}: time for 30,000 nodes over 3,000",
-                    f"{large}; {small}",
-                    large.seconds / small.seconds,
-                    10,
-                )
+            paths = [self.saved(f"{size}.onnx", models.long_graph(size, shape == "wide")) for size in (3_000, 30_000)]
+            for command in flags:
+                small, large = self.costs(*(tool(command, path, *flags[command]) for path in paths))
+                what = f"`{command}`, {shape}: time for 30,000 nodes over 3,000"
+                yield what, f"{large}; {small}", large.seconds / small.seconds, 10
 
     def external_weights(self) -> Iterator[Row]:
         path = self.folder / "huge.onnx"
         models.save_huge(path, gigabytes=5)
-        present = self.tool("check", path)
+        (present,) = self.costs(tool("check", path))
         path.with_name("huge.data").unlink()
-        absent = self.tool("check", path)
-        yield (
-            "5 GiB of external weights: memory over the graph's alone",
-            f"{present}; {absent}",
-            present.mebibytes / absent.mebibytes,
-            1.02,
-        )
+        (absent,) = self.costs(tool("check", path))
+        what = "5 GiB of external weights: memory over the graph's alone"
+        yield what, f"{present}; {absent}", present.mebibytes / absent.mebibytes, 1.02
 
     def many_models(self) -> Iterator[Row]:
         (repo := self.folder / "repo").mkdir()
         samples = sorted(SAMPLES.glob("*.onnx"))
         for number in range(1000):
             (repo / f"{number}.onnx").write_bytes(samples[number % len(samples)].read_bytes())
-        for target in load_rulebook().targets:
-            ours = self.tool("check", repo, "-t", target)
+        targets = load_rulebook().targets
+        for target, ours in zip(targets, self.costs(*(tool("check", repo, "-t", t) for t in targets)), strict=True):
             yield f"1,000 sample models on {target}: CPU ms each", str(ours), ours.seconds, 10
 
     def inference(self) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import click
@@ -26,15 +27,18 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
 
 
-def cost_of(arguments: list[str], repeats: int) -> Cost:
-    """The least of several runs of `python ARGUMENTS`."""
-    runs = []
-    for _ in range(repeats):
-        done = subprocess.run(
-            [sys.executable, "-c", _GO_BETWEEN, sys.executable, *arguments], capture_output=True, text=True, check=True
-        )
-        status, seconds, peak = done.stdout.split()
-        if status not in ("0", "1") or "Traceback" in done.stderr:
-            raise click.ClickException(f"{' '.join(arguments)} failed: {done.stderr[-500:]}")
-        runs.append((float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
-    return Cost(min(seconds for seconds, _ in runs), min(peak for _, peak in runs))
+def costs_of(commands: Sequence[Sequence[object]], repeats: int) -> list[Cost]:
+    """The least of several runs of each `python ARGUMENTS`. They take turns, since a machine's speed drifts."""
+    rounds = [[_run(list(map(str, arguments))) for arguments in commands] for _ in range(repeats)]
+    return [
+        Cost(min(run.seconds for run in runs), min(run.mebibytes for run in runs)) for runs in zip(*rounds, strict=True)
+    ]
+
+
+def _run(arguments: list[str]) -> Cost:
+    command = [sys.executable, "-c", _GO_BETWEEN, sys.executable, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    status, seconds, peak = done.stdout.split()
+    if status not in ("0", "1") or "Traceback" in done.stderr:
+        raise click.ClickException(f"{' '.join(arguments)} failed: {done.stderr[-500:]}")
+    return Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
