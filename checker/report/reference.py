@@ -15,7 +15,7 @@ EFFECTS = {
     "miscompiled": "the result is wrong",
     "fallback": "runs on the host",
     "unknown": "the outcome is unknown",
-    "risk": "it compiles, but may fail on the device",
+    "risk": "it may fail or be wrong, depending on the inputs or the device",
     "note": "a note",
 }
 _OP_COLUMN = 28
