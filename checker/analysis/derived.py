@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ..graph import Graph, Node
 from ..rulebook import Setup
 from ..rulebook.compiled import Case, Kernel, Link, Region, Rule, Support
-from ..rulebook.conditions import Expression
+from ..rulebook.conditions import MISFITS, Expression, misfit
 from ..rulebook.values import Record, Unknown
 from ..rulebook.versions import in_range
 from .facts import Facts, NodeFact, NodeFacts, Subject, TensorFact, TensorFacts
@@ -66,13 +66,16 @@ class TargetFacts(Facts):
         def value(facts: Subject, **variables: Any) -> Any:
             if facts.key not in by_op:
                 by_op[facts.key] = self.entries(table, cases, facts)
-            for case in by_op[facts.key]:
-                applies = case.scope.when is None or case.scope.when.holds(facts, **variables)
-                if applies is True:
-                    return case.value(facts, **variables)
-                if applies:
-                    return Unknown(applies.reason)
-            return default and default(facts, **variables)
+            try:  # once for all the cases: this is the hottest loop
+                for case in by_op[facts.key]:
+                    applies = case.scope.when is None or case.scope.when.code(facts, variables)
+                    if type(applies) is Unknown:
+                        return Unknown(applies.reason)
+                    if applies:
+                        return case.value.code(facts, variables)
+                return default and default.code(facts, variables)
+            except MISFITS as error:
+                return misfit(error)
 
         return value
 
@@ -123,7 +126,8 @@ class TargetFacts(Facts):
             nonlocal searched
             if not searched:
                 searched = True
-                for head in self.nodes:
+                first_ops = links[0].scope.ops
+                for head in [head for head in self.nodes if first_ops is None or head.key in first_ops]:
                     chain = next(matches(0, head), [])
                     found.update((member, chain) for member in chain if member not in found)
             return found.get(facts, [])

@@ -8,7 +8,7 @@ from typing import Any
 from .values import size_of
 
 MAX_STEPS = 2_000_000  # a step is a list item that is made or read, or a few operations in a loop
-_FREE = 8  # nearly every list is a shape, which is quicker to use than to count
+FREE_ITEMS = 8  # nearly every list is a shape, which is quicker to use than to count
 _LEFT = ""  # the key, among the local variables, of the steps that are left
 
 
@@ -21,7 +21,7 @@ def spend(local: dict[str, Any], steps: int) -> None:
 
 
 def counted(local: dict[str, Any], value: Any) -> Any:
-    if type(value) is list and (len(value) > _FREE or list in map(type, value)):
+    if type(value) is list and (len(value) > FREE_ITEMS or list in map(type, value)):
         spend(local, size_of(value))
     return value
 
@@ -30,7 +30,7 @@ def metered(local: dict[str, Any], function: Callable[..., Any], *arguments: Any
     """No function of the language does more than a constant amount for each item that it takes or gives."""
     for argument in arguments:
         if type(argument) is list:
-            if len(argument) > _FREE or list in map(type, argument):
+            if len(argument) > FREE_ITEMS or list in map(type, argument):
                 spend(local, size_of(argument))
         elif type(argument) is frozenset:
             spend(local, len(argument))

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..documents import did_you_mean
 from ..errors import InputError
-from .budget import counted, metered, spend
+from .budget import FREE_ITEMS, counted, metered, spend
 from .functions import BINARY, COMPARISONS, FUNCTIONS, MAX_NUMBER, ONE_ARGUMENT, item, member
 from .values import Record, Truth, Unknown, all_of, negate
 from .vocabulary import LOOKUPS
@@ -20,7 +20,7 @@ from .vocabulary import LOOKUPS
 MAX_LENGTH = 4000
 MAX_DEPTH = 40
 _OPERATIONS_PER_STEP = 16
-_MISFITS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
+MISFITS = (ArithmeticError, LookupError, TypeError, ValueError, RecursionError)
 
 Code = Callable[[Record, dict[str, Any]], Any]
 
@@ -39,27 +39,27 @@ class Names:
 
 
 class Expression:
-    __slots__ = ("_code", "names", "tree")
+    __slots__ = ("code", "names", "tree")
 
     def __init__(self, source: object, names: Names) -> None:
         self.tree = source if isinstance(source, ast.expr) else _parse(str(source))
         self.names = names
-        self._code = _compile(self.tree, names, 0)
+        self.code = _compile(self.tree, names, 0)
 
     def __str__(self) -> str:
         return source_of(self.tree)
 
     def __call__(self, facts: Record, **variables: Any) -> Any:
         try:
-            return self._code(facts, variables)
-        except _MISFITS as error:
-            return _misfit(error)
+            return self.code(facts, variables)
+        except MISFITS as error:
+            return misfit(error)
 
     def holds(self, facts: Record, **variables: Any) -> Truth:
         try:
-            value = self._code(facts, variables)
-        except _MISFITS as error:
-            return _misfit(error)
+            value = self.code(facts, variables)
+        except MISFITS as error:
+            return misfit(error)
         return value if type(value) is Unknown else bool(value)
 
 
@@ -76,7 +76,7 @@ class _BareGenerators(ast.NodeTransformer):
         return node
 
 
-def _misfit(error: Exception) -> Unknown:
+def misfit(error: Exception) -> Unknown:
     cause = "it depends on itself" if isinstance(error, RecursionError) else error
     return Unknown(f"a rule does not fit this node ({cause})")
 
@@ -109,7 +109,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
         case ast.Attribute(value=owner_tree, attr=name):
             if name not in names.members:
                 raise InputError(f"unknown property .{name}{did_you_mean(name, names.members)}")
-            return _member(part(owner_tree), name)
+            return _member(part(owner_tree), name, owner_tree, names)
         case ast.Subscript(value=owner_tree, slice=index_tree):
             owner, index = part(owner_tree), part(index_tree)
             if isinstance(index_tree, ast.Slice):
@@ -167,7 +167,13 @@ def _name(name: str, names: Names) -> Code:
     return lambda facts, local: facts[name]
 
 
-def _member(owner: Code, name: str) -> Code:
+def _member(owner: Code, name: str, owner_tree: ast.expr, names: Names) -> Code:
+    """`t.name` is the commonest part of a condition, so it gets by with one call."""
+    key = owner_tree.id if isinstance(owner_tree, ast.Name) else None
+    if key is not None and key in names.variables:
+        return lambda facts, local: value[name] if isinstance(value := local[key], Record) else member(value, name)
+    if key is not None and key not in names.constants:
+        return lambda facts, local: value[name] if isinstance(value := facts[key], Record) else member(value, name)
     return lambda facts, local: value[name] if isinstance(value := owner(facts, local), Record) else member(value, name)
 
 
@@ -251,6 +257,13 @@ def _choice(test: Code, body: Code, orelse: Code) -> Code:
     return run
 
 
+def _loop_cost(tree: ast.expr) -> tuple[int, int]:
+    """A short loop that calls and builds nothing can only multiply the work around it by a little."""
+    parts = [part for part in ast.walk(tree) if isinstance(part, ast.expr)]
+    simple = all(isinstance(part, ast.Name | ast.Attribute | ast.UnaryOp) for part in parts[1:])
+    return 1 + len(parts) // _OPERATIONS_PER_STEP, FREE_ITEMS if simple else 0
+
+
 def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: int, quantifier: str = "") -> Code:
     (loop, *more) = tree.generators
     targets = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
@@ -262,18 +275,20 @@ def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: i
     tests = [_compile(test, inner, depth + 1) for test in loop.ifs]
     wanted = _logic(tests, stop_at=False) if tests else None
     unpacks, variable = isinstance(loop.target, ast.Tuple), variables[0]
-    cost = 0  # of one row; counted on first use, which most rules never see
+    cost, free_rows = 0, 0  # the cost of one row, and how many need no counting; set on first use
     settles = {"all": False, "any": True}.get(quantifier)  # the item's value that ends the loop
 
     def run(facts: Record, outer: dict[str, Any]) -> Any:
-        nonlocal cost
+        nonlocal cost, free_rows
         rows = source(facts, outer)
         if not rows:
             return [] if settles is None else not settles
         if type(rows) is Unknown:
             return Unknown(rows.reason)
-        cost = cost or 1 + sum(isinstance(part, ast.expr) for part in ast.walk(tree)) // _OPERATIONS_PER_STEP
-        spend(outer, len(rows) * cost)
+        if len(rows) > free_rows:
+            if not cost:
+                cost, free_rows = _loop_cost(tree)
+            spend(outer, len(rows) * cost)
         local = dict(outer)
         values, unknown = [], None
         for row in rows:
