@@ -15,7 +15,7 @@ MODELS = sorted(CONFORMANCE.glob("zoo/*.onnx"))
 
 
 @pytest.mark.skipif(not MODELS, reason="the conformance models are not beside the checkout")
-@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", MODELS, ids=[path.stem for path in MODELS])
 def test_every_shape_is_that_of_onnxruntime(path, tmp_path):
     graph = build_graph(load_model(path, read_weights=False))
     if not all(is_static(tensor.shape) for tensor in graph.inputs):
