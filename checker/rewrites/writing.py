@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from pathlib import Path
 
 import onnx
@@ -59,6 +60,8 @@ def save(graph: Graph, original: Model, destination: Path) -> None:
     external = not absent and (size > LARGEST_SINGLE_FILE or sources)
     with staged(destination) as path:
         onnx.save(to_proto(graph, _data_path(path) if external else None, absent), path, format="protobuf")
+        if _data_path(path).exists():  # onnx makes it readable by its owner alone
+            shutil.copymode(path, _data_path(path))
 
 
 def _data_path(model_path: Path) -> Path:

@@ -61,6 +61,7 @@ def test_external_weights_go_with_the_output(external, tmp_path):
     fix(external, TARGET, folder / "out.onnx")
     assert sorted(contents(folder)) == ["out.onnx", "out.onnx.data"]
     np.testing.assert_array_equal(weights(folder / "out.onnx"), weights(external))
+    assert len({path.stat().st_mode for path in folder.iterdir()}) == 1
     first = contents(folder)
     fix(external, TARGET, folder / "out.onnx")
     assert contents(folder) == first
