@@ -21,6 +21,13 @@ def static_shape(tensor: Tensor) -> tuple[int, ...]:
     return tensor.shape
 
 
+def several_groups(node: Node) -> int:
+    groups = node.attributes.get("group", 1)
+    if groups == 1:
+        raise Decline("it has one group")
+    return groups
+
+
 def filter_shape(conv: Node) -> tuple[int, ...]:
     if conv.attributes.get("channels_last"):
         raise Decline("its channels come last")

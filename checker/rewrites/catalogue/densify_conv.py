@@ -14,7 +14,7 @@ import math
 import numpy as np
 
 from ...graph import Graph, Node
-from ..filters import convolve, filter_shape, rearranged
+from ..filters import convolve, filter_shape, rearranged, several_groups
 from ..patch import Patch
 from ..replacement import Decline, Replacement
 from ..values import MAX_FOLDED_ELEMENTS
@@ -24,9 +24,7 @@ PRECISION = "float"
 
 
 def rewrite(node: Node, graph: Graph) -> Replacement:
-    groups = node.attributes.get("group", 1)
-    if groups == 1:
-        raise Decline("it has one group")
+    groups = several_groups(node)
     rows, columns, *kernel = filter_shape(node)
     shape = (rows, columns * groups, *kernel)
     if math.prod(shape) > MAX_FOLDED_ELEMENTS:

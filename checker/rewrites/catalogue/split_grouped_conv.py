@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...graph import Graph, Node, Tensor
-from ..filters import bias_rows, convolve, filter_shape, rearranged, static_shape
+from ..filters import bias_rows, convolve, filter_shape, rearranged, several_groups, static_shape
 from ..patch import Patch
 from ..replacement import Decline, Replacement
 
@@ -21,9 +21,7 @@ PRECISION = "float"
 
 
 def rewrite(node: Node, graph: Graph) -> Replacement:
-    groups = node.attributes.get("group", 1)
-    if groups == 1:
-        raise Decline("it has one group")
+    groups = several_groups(node)
     rows, columns, *kernel = filter_shape(node)
     shape = (rows // groups, columns, *kernel)
     if node.kind == "Conv" and shape[:2] == (1, 1):
