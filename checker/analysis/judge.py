@@ -83,7 +83,7 @@ class Judge(TargetFacts):
         """For a rule about a partition or the whole model."""
         rules = [rule for rule in self.setup.target.knowledge.rules.values() if rule.spec.scope == scope]
         current = self.entries(scope, rules, self.model)
-        hits = (_hit(rule, facts, (), _fires(rule, facts, variables), variables) for rule in current)
+        hits = (_hit(rule, facts, (), rule.fires(facts, variables), variables) for rule in current)
         return [hit for hit in hits if hit]
 
     def _hits(self, table: str, rules: list[Rule], facts: NodeFacts) -> list[Hit]:
@@ -92,9 +92,7 @@ class Judge(TargetFacts):
             steps = all_steps
             if rule.spec.steps is not None and not (steps := [step for step in steps if step.name in rule.spec.steps]):
                 continue
-            if (fires := _fires(rule, facts, _NO_VARIABLES)) and (
-                hit := _hit(rule, facts, steps, fires, _NO_VARIABLES)
-            ):
+            if (fires := rule.fires(facts, _NO_VARIABLES)) and (hit := _hit(rule, facts, steps, fires, _NO_VARIABLES)):
                 hits.append(hit)
         if len(hits) < 2:
             return hits
@@ -125,7 +123,7 @@ class Judge(TargetFacts):
     def _kernels(self, facts: NodeFacts) -> Implementations | Unknown | None:
         priorities = {}
         for kernel in self.entries("kernels", self.setup.target.knowledge.kernels, facts):
-            barred = (_fires(self.setup.target.knowledge.rules[rule], facts, _NO_VARIABLES) for rule in kernel.unless)
+            barred = (self.setup.target.knowledge.rules[rule].fires(facts, _NO_VARIABLES) for rule in kernel.unless)
             applies = all_of((kernel.scope.holds(facts), *map(negate, barred)))
             priority = applies and kernel.priority(facts)
             for answer in (applies, priority):
@@ -136,14 +134,6 @@ class Judge(TargetFacts):
         if not priorities:
             return None
         return Implementations(candidates=list(priorities), default=max(priorities, key=priorities.__getitem__))
-
-
-def _fires(rule: Rule, facts: Record, variables: dict[str, Any]) -> Truth:
-    fires = rule.scope.when is None or rule.scope.when.holds(facts, **variables)
-    if not fires or not rule.require:
-        return fires
-    met = rule.require.holds(facts, **variables)
-    return fires if met is False else met is not True and met
 
 
 def _hit(rule: Rule, facts: Record, steps: Sequence[Step], fires: Truth, variables: dict[str, Any]) -> Hit | None:

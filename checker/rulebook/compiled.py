@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from . import schema
 from .conditions import Expression
@@ -78,6 +79,13 @@ class Rule:
     @property
     def id(self) -> str:
         return self.spec.id
+
+    def fires(self, facts: Record, variables: dict[str, Any]) -> Truth:
+        fires = self.scope.when is None or self.scope.when.holds(facts, **variables)
+        if not fires or not self.require:
+            return fires
+        met = self.require.holds(facts, **variables)
+        return fires if met is False else met is not True and met
 
 
 @dataclass

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .compiled import Case, Rule, Scope, Support
-from .conditions import Expression
+from .compiled import Case, Rule, Support
 from .target import Setup
-from .values import Record
+from .values import Record, Truth
 from .versions import in_range
 
 _LIMITED = ", with limits"
@@ -59,14 +58,14 @@ class _OpAlone(_Given):
         value = self[name] = next((case.value(self) for case in current if case.scope.holds(self)), None)
         return value
 
-    def answer(self, scope: Scope, unless: Expression | None = None) -> bool | None:
-        """None where it depends on the model."""
-        try:
-            applies = scope.holds(self)
-            met = applies and unless is not None and unless.holds(self)
-        except _NeedsModelError:
-            return None
-        return applies and not met if isinstance(applies, bool) and isinstance(met, bool) else None
+
+def _settled(question: Callable[..., Truth], *arguments: object) -> bool | None:
+    """None where the answer depends on the model."""
+    try:
+        answer = question(*arguments)
+    except _NeedsModelError:
+        return None
+    return answer if isinstance(answer, bool) else None
 
 
 def support_table(setup: Setup) -> SupportTable:
@@ -98,7 +97,7 @@ def _entries(facts: _OpAlone) -> Iterator[Support | None]:
     """Each that may be the first in scope; None if some form of the op has no entry."""
     target = facts.setup.target
     for entry in target.select("support", target.knowledge.support, facts.setup.version, facts.key):
-        if (applies := facts.answer(entry.scope)) is not False:
+        if (applies := _settled(entry.scope.holds, facts)) is not False:
             yield entry
         if applies:
             return
@@ -113,7 +112,7 @@ def _form(facts: _OpAlone, entry: Support | None, rules: list[Rule]) -> tuple[st
     if always.issuperset(steps):
         facts["lowered"] = steps
     rules = [rule for rule in rules if rule.spec.steps is None or not set(steps).isdisjoint(rule.spec.steps)]
-    answers = {rule: facts.answer(rule.scope, rule.require) for rule in rules}
+    answers = {rule: _settled(rule.fires, facts, {}) for rule in rules}
     certain = [rule for rule in rules if answers[rule]]
     own = [rule for rule in rules if answers[rule] or (answers[rule] is None and not _is_general(rule))]
     for effect in ("rejected", "miscompiled", "unknown"):
