@@ -52,11 +52,19 @@ def pin(model: Model, shapes: Mapping[str, Sequence[int]], dims: Mapping[str, in
         return [_with_sizes(value, shapes.get(value.name), sizes) for value in values]
 
     body = model.body
-    body = replace(body, inputs=pinned(body.inputs), outputs=pinned(body.outputs), value_info=pinned(body.value_info))
-    for dim in (dim for value in (*body.outputs, *body.value_info) for dim in value.type.tensor_type.shape.dim):
-        if dim.dim_value < 0:  # meant as "any size", but onnx's checker holds it against the size that the pins give
+    outputs, value_info = (list(map(without_negative_dims, pinned(part))) for part in (body.outputs, body.value_info))
+    return replace(model, body=replace(body, inputs=pinned(body.inputs), outputs=outputs, value_info=value_info))
+
+
+def without_negative_dims(value: onnx.ValueInfoProto) -> onnx.ValueInfoProto:
+    """Some exporters write -1 for "any size", which onnx's checker takes literally once it can infer the size."""
+    if all(dim.dim_value >= 0 for dim in value.type.tensor_type.shape.dim):
+        return value
+    copy = onnx.ValueInfoProto.FromString(value.SerializeToString())
+    for dim in copy.type.tensor_type.shape.dim:
+        if dim.dim_value < 0:
             dim.ClearField("dim_value")
-    return replace(model, body=body)
+    return copy
 
 
 def _bind(value: onnx.ValueInfoProto, shape: Sequence[int], sizes: dict[str, int]) -> None:

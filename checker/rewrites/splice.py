@@ -11,6 +11,7 @@ import onnx
 from ..graph import Graph, Model, Node
 from ..graph.model import Body
 from ..graph.order import captured_names
+from ..graph.pins import without_negative_dims
 from .replacement import Replacement
 
 _IR_WITH_PLAIN_INITIALIZERS = 4  # before it, every initializer had to be a graph input too
@@ -60,23 +61,12 @@ def splice(graph: Graph, replacements: Sequence[Replacement]) -> Model:
     constants = {name: constant for name, constant in constants.items() if name in needed}
     inputs = [v for v in model.body.inputs if v.name in constants or v.name not in model.body.constants]
     present = {name for node in nodes for name in node.output} | constants.keys() | {value.name for value in inputs}
-    value_info = [_without_negative_dims(value) for value in model.body.value_info if value.name in present]
+    value_info = [without_negative_dims(value) for value in model.body.value_info if value.name in present]
     header = onnx.ModelProto()
     header.CopyFrom(model.header)
     header.ir_version = max(header.ir_version, _IR_WITH_PLAIN_INITIALIZERS)
-    outputs = list(map(_without_negative_dims, model.body.outputs))
+    outputs = list(map(without_negative_dims, model.body.outputs))
     return replace(model, body=Body(nodes, constants, inputs, outputs, value_info), header=header)
-
-
-def _without_negative_dims(value: onnx.ValueInfoProto) -> onnx.ValueInfoProto:
-    """Some exporters write -1 for "any size", which onnx's checker takes literally once it can infer the size."""
-    if all(dim.dim_value >= 0 for dim in value.type.tensor_type.shape.dim):
-        return value
-    copy = onnx.ValueInfoProto.FromString(value.SerializeToString())
-    for dim in copy.type.tensor_type.shape.dim:
-        if dim.dim_value < 0:
-            dim.ClearField("dim_value")
-    return copy
 
 
 def _without_orphans(nodes: list[onnx.NodeProto], kept: set[str]) -> tuple[list[onnx.NodeProto], set[str]]:
