@@ -48,8 +48,7 @@ def accepted_inputs(model: onnx.ModelProto, shapes: Shapes, given: Feeds) -> Ite
 
 
 def judge(path: Path, shapes: Shapes, given: Feeds, compiler: Compiler, output: Path) -> tuple[str, str]:
-    target = "relax@" + ".".join(compiler.version.split(".")[:2])
-    result = tvm_compat.fix(path, target, output, input_shapes=shapes)
+    result = tvm_compat.fix(path, compiler.target, output, input_shapes=shapes)
     if not result.output:
         return "not written", result.verification.reason if result.verification else ""
     fixed, mended = onnx.load(output), result.after.outcome == "ok"

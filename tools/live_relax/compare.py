@@ -22,9 +22,8 @@ class Answer:
 
 
 def predict(case: Case, compiler: Compiler) -> Answer:
-    target = "relax@" + ".".join(compiler.version.split(".")[:2])
     try:
-        result = tvm_compat.check(case.model, target, suggest=False).targets[0]
+        result = tvm_compat.check(case.model, compiler.target, suggest=False).targets[0]
     except InputError as error:
         return Answer("invalid", str(error))
     findings = (f"{finding.rule}: {finding.message}" for finding in result.findings if finding.severity != "info")

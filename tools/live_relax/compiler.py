@@ -20,6 +20,10 @@ class Compiler:
         self._command, self.timeout = [python, "-P", str(worker)], timeout
         self._start()
 
+    @property
+    def target(self) -> str:
+        return "relax@" + ".".join(self.version.split(".")[:2])
+
     def run(self, case: Case) -> list[Any] | str:
         """The outputs, or what went wrong."""
         try:
