@@ -3,6 +3,5 @@
 from .comparison import compare
 from .feeds import read_inputs
 from .program import Program, Region
-from .runtime import execute
 
-__all__ = ["Program", "Region", "compare", "execute", "read_inputs"]
+__all__ = ["Program", "Region", "compare", "read_inputs"]

@@ -1,4 +1,4 @@
-"""Why a model did not run. `compare` reports these as "unverified"; callers of `execute` see an InputError."""
+"""Why a model did not run. `compare` reports these as "unverified"; to any other caller they are an InputError."""
 
 from ..errors import InputError
 

@@ -24,13 +24,6 @@ _RANDOM = frozenset(
 )
 
 
-def execute(program: Program, feeds: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """The model's outputs. Raises InputError if it cannot run on these inputs."""
-    plan = plan_of(program, wide=is_quantized(program))
-    values = plan.run(feeds)
-    return {name: values[name] for name in plan.outputs}
-
-
 def is_quantized(program: Program) -> bool:
     bodies = [program.model.graph.node, *(function.node for function in program.model.functions)]
     op_types = {node.op_type for nodes in bodies for node in nodes}

@@ -5,7 +5,8 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from tvm_compat.verification import Program, Region, compare, execute
+from tvm_compat.verification import Program, Region, compare
+from tvm_compat.verification.runtime import is_quantized, plan_of
 
 onnxruntime.set_default_logger_severity(4)
 
@@ -61,3 +62,9 @@ def assert_op(op, *operands, opset=19, outputs=1, atol=2e-5, **attributes):
     proto.graph.input.append(helper.make_tensor_value_info("x0", helper.np_dtype_to_tensor_dtype(x.dtype), x.shape))
     proto.graph.output.extend(map(helper.make_empty_tensor_value_info, results))
     assert_like_onnxruntime(proto, {"x0": x}, atol)
+
+
+def execute(program, feeds):
+    plan = plan_of(program, wide=is_quantized(program))
+    values = plan.run(feeds)
+    return {name: values[name] for name in plan.outputs}

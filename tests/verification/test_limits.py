@@ -7,9 +7,9 @@ import onnx
 import pytest
 from onnx import helper
 
-from tests.verification.support import model, normal, verdict
+from tests.verification.support import execute, model, normal, verdict
 from tvm_compat.errors import InputError
-from tvm_compat.verification import Program, compare, execute
+from tvm_compat.verification import Program, compare
 from tvm_compat.verification.kernels import control_flow
 
 HEAD = "(float[4] x) => (y) <float zero = {0}, int64[3] huge = {100000, 100000, 4}>"

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from tests.verification.support import assert_like_onnxruntime, assert_op, model, normal
-from tvm_compat.verification import Program, execute
+from tests.verification.support import assert_like_onnxruntime, assert_op, execute, model, normal
+from tvm_compat.verification import Program
 
 X = 3 * normal(2, 4, 3, 5)
 CHANNELS = normal(4, seed=1), normal(4, seed=2)

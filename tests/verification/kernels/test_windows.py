@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.verification.support import assert_op, draw, model, normal
-from tvm_compat.verification import Program, execute
+from tests.verification.support import assert_op, draw, execute, model, normal
+from tvm_compat.verification import Program
 
 SEEDS = range(60)
 
