@@ -20,7 +20,7 @@ from .judge import ON_HOST, Verdict, judge_nodes, share_placements, wider_hits
 from .lowered import Lowered
 from .lowering import lower
 from .partitions import STRATEGIES
-from .reuse import Changes
+from .reuse import carry_over
 
 
 class Assessment:
@@ -31,20 +31,19 @@ class Assessment:
         self.graph, self.setup = graph, setup
         self.options: Options = earlier.options if earlier else Options(setup)
         self.lowered: Lowered = earlier.lowered if earlier and earlier.graph is graph else lower(graph, self.options)
-        self.world = World(self.lowered, self.options, waived)
-        self._alone = judge_nodes(self.world, self._changes_since(earlier) if earlier else None)
+        self.world = self._first_world = World(self.lowered, self.options, waived)
+        self._alone = judge_nodes(self.world, earlier._verdicts_for(self.world, waived) if earlier else {})
         self.verdicts = share_placements(self.world, self._alone)  # in the order of the lowered graph's nodes
         partitioning = setup.target.settings.partitioning
         self.parts = STRATEGIES[partitioning.strategy](self.world, self.verdicts) if partitioning else []
         self._judge_partitions()
         self.model_hits = wider_hits(self.world, "model")
 
-    def _changes_since(self, earlier: Assessment) -> Changes[Verdict] | None:
-        if earlier.world.waived:
-            return None
-        waived = self.world.waived
-        touched = {v.node.id for v in earlier._alone if any(h.rule in waived for h in v.hits)} if waived else ()
-        return Changes(earlier.lowered, earlier._alone, self.lowered, touched)
+    def _verdicts_for(self, world: World, touched: Iterable[object]) -> dict[str, Verdict]:
+        """Those that hold in the other world too, which gets the facts that do."""
+        comparable = set(self.world.waived) <= set(world.waived)
+        changed = carry_over(self._first_world, world, touched) if comparable else None
+        return {} if changed is None else {v.node.id: v for v in self._alone if changed.isdisjoint(v.trail)}
 
     def _judge_partitions(self) -> None:
         """A rule may send a partition back to the host. The other rules then see its nodes there."""
@@ -65,8 +64,8 @@ class Assessment:
             return first.support.fallbacks(first.of_node(facts.node)) + of_partition
 
         self.world = World(self.lowered, self.options, first.waived, fallbacks)
-        changes = Changes(self.lowered, self._alone, self.lowered, {node.id for node in hits})
-        self.verdicts = share_placements(self.world, judge_nodes(self.world, changes, hits))
+        kept = self._verdicts_for(self.world, (node.id for node in hits))
+        self.verdicts = share_placements(self.world, judge_nodes(self.world, kept, hits))
         self.parts = [part for part in self.parts if part.trails or any(self._holds(*e) for e in part.steps.items())]
 
     def _holds(self, node: Node, steps: Sequence[object]) -> bool:

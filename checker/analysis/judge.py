@@ -13,7 +13,6 @@ from ..rulebook.compiled import Step
 from .facts import NodeFacts, World
 from .facts.hits import Hit, hit_of
 from .facts.records import Trail
-from .reuse import Changes
 
 ON_HOST = ("fallback", "partial", "unknown", "unsupported")
 _WORST_FIRST: tuple[Placement, ...] = ("unsupported", "fallback", "unknown", "partial", "offload", "supported")
@@ -40,13 +39,12 @@ class Verdict(Struct, frozen=True, eq=False):
 
 
 def judge_nodes(
-    world: World, changes: Changes[Verdict] | None = None, of_partitions: Mapping[Node, Sequence[Hit]] | None = None
+    world: World, kept: Mapping[str, Verdict], of_partitions: Mapping[Node, Sequence[Hit]] | None = None
 ) -> list[Verdict]:
-    """Each node by itself. An earlier verdict is kept if nothing that it looked at has changed."""
+    """Each node by itself. `kept` has, by id, the verdicts on an earlier graph that still hold."""
     verdicts = []
     for node in world.graph.all_nodes:
-        earlier = changes and changes.still_true(node, world)
-        if earlier:
+        if earlier := kept.get(node.id):
             hits = earlier.hits and [replace(hit, facts=world.of_node(node)) for hit in earlier.hits]
             verdicts.append(Verdict(node, hits, earlier.steps, earlier.offloaded, earlier.placement, earlier.trail))
         else:
@@ -56,7 +54,7 @@ def judge_nodes(
 
 def _judge(world: World, facts: NodeFacts, of_partition: Sequence[Hit]) -> Verdict:
     support, accelerator = world.support, world.setup.target.accelerator
-    trail = world.trail = [facts.node]
+    world.trail[:] = [facts.id]
     steps = support.entry(facts).steps
     hits = support.other_hits(facts) + [hit for hit in of_partition if hit.rule.effect != "fallback"]
     placement: Placement
@@ -77,8 +75,7 @@ def _judge(world: World, facts: NodeFacts, of_partition: Sequence[Hit]) -> Verdi
                 placement = "unknown"
             else:
                 placement, offloaded = "offload" if len(offload.steps) == len(steps) else "partial", offload.steps
-    world.trail = []
-    return Verdict(facts.node, hits, steps, offloaded, placement, trail)
+    return Verdict(facts.node, hits, steps, offloaded, placement, world.trail[:])
 
 
 def share_placements(world: World, own: Sequence[Verdict]) -> list[Verdict]:

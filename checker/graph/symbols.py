@@ -137,7 +137,7 @@ def typical(size: Dim) -> int:
 
 
 def names(size: Dim) -> frozenset[str]:
-    return frozenset(name for atoms in _terms(size) for atom in atoms for name in atom.names)
+    return frozenset().union(*(atom.names for atoms in _terms(size) for atom in atoms))
 
 
 def least(size: Dim) -> int | None:

@@ -34,7 +34,6 @@ class Names(Struct, frozen=True):
     facts: Collection[str]
     members: Collection[str]
     constants: Mapping[str, Any]
-    far: Collection[str] = ()  # the facts that may depend on other nodes, whose every use is noted
     variables: frozenset[str] = frozenset()
     trusted: bool = False  # the project's tests have checked it, so it is compiled only if a model needs it
     hiding: Collection[str] = ()  # the user's own names that built-in files use for something else
@@ -44,11 +43,7 @@ class Names(Struct, frozen=True):
 
     def key(self, name: str) -> str:
         """Under which the fact is kept."""
-        return own_key(name) if name in self.hiding else name
-
-
-def own_key(name: str) -> str:
-    return f"the user's {name}"
+        return f"the user's {name}" if name in self.hiding else name
 
 
 class Expression:
@@ -192,19 +187,16 @@ def _name(name: str, names: Names) -> Code:
         return lambda facts, local: constant
     if name not in names.facts:
         raise InputError(f"unknown name {name!r}{did_you_mean(name, [*names.facts, *names.constants])}")
-    if (key := names.key(name)) in names.far:
-        return lambda facts, local: facts.noted(key)
-    return lambda facts, local: facts[name]
+    key = names.key(name)
+    return lambda facts, local: facts[key]
 
 
 def _member(owner: Code, name: str, owner_tree: ast.expr, names: Names) -> Code:
     """`t.name` is the commonest part of a condition, so it gets by with one call."""
-    if name in names.far:
-        return lambda facts, local: v.noted(name) if isinstance(v := owner(facts, local), Record) else member(v, name)
     key = owner_tree.id if isinstance(owner_tree, ast.Name) else None
     if key is not None and key in names.variables:
         return lambda facts, local: value[name] if isinstance(value := local[key], Record) else member(value, name)
-    if key is not None and key not in names.constants and names.key(key) not in names.far:
+    if key is not None and key not in names.constants and key not in names.hiding:
         return lambda facts, local: value[name] if isinstance(value := facts[key], Record) else member(value, name)
     return lambda facts, local: value[name] if isinstance(value := owner(facts, local), Record) else member(value, name)
 

@@ -9,9 +9,9 @@ from ..documents import did_you_mean
 from ..errors import InputError
 from .compiled import Catalogue, Knowledge
 from .compiler import File, FileCompiler
-from .conditions import Names, own_key
+from .conditions import Names
 from .patterns import captures, parse_forms
-from .vocabulary import ARGUMENTS, FAR_FACTS, HIDEABLE_NODE_FACTS, MODEL_FACTS, NODE_FACTS, TENSOR_FACTS
+from .vocabulary import ARGUMENTS, HIDEABLE_NODE_FACTS, MODEL_FACTS, NODE_FACTS, TENSOR_FACTS
 
 ROOT = "general"  # every target extends it
 Layer = Sequence[File]  # one folder
@@ -55,9 +55,8 @@ def _names(files: Sequence[File], options: Collection[str], hiding: Collection[s
         defined = {name for kind in _NODE_FACT_KINDS for name in visible(kind)}
         constants = {"true": True, "false": False, "none": None, **_flattened(visible("sets"))}
         own = () if built_in else defined.intersection(hiding)
-        far = FAR_FACTS | defined | flows | set(map(own_key, own))
         facts = {*NODE_FACTS, *ARGUMENTS, *defined}
-        return Names(facts, members | defined, constants, far, trusted=built_in, hiding=own)
+        return Names(facts, members | defined, constants, trusted=built_in, hiding=own)
 
     return seen_by(True), seen_by(False)
 

@@ -35,10 +35,6 @@ class Record(dict[str, Any]):
     def __bool__(self) -> bool:
         return True
 
-    def noted(self, name: str) -> Any:
-        """A fact that may depend on other nodes, which a record may keep track of."""
-        return self[name]
-
     def __repr__(self) -> str:
         try:
             return str(self["name"])
@@ -53,6 +49,22 @@ class Record(dict[str, Any]):
 
 Truth = bool | Unknown
 _PLAIN = frozenset({int, str})
+_PORTABLE = frozenset({type(None), bool, int, float, str, frozenset, Unknown})
+
+
+def is_portable(value: Any) -> bool:
+    """Whether it holds no record, and so means the same in another graph."""
+    return all(map(is_portable, value)) if type(value) is list else type(value) in _PORTABLE
+
+
+def identical(left: Any, right: Any) -> bool:
+    """Whether no condition or message could tell the two apart."""
+    kind = type(left)
+    if kind is not type(right):
+        return False
+    if kind is list:
+        return len(left) == len(right) and all(map(identical, left, right))
+    return (left.reason, left.identity) == (right.reason, right.identity) if kind is Unknown else left == right
 
 
 def negate(value: Any) -> Truth:

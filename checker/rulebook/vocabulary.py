@@ -105,13 +105,6 @@ MODEL_FACTS = {
     "static": "every input has a static shape",
 }
 
-# These look beyond a node and its own tensors, as whatever a rule file defines may do.
-FAR_FACTS = frozenset(
-    {"parent", "body_nodes", "producer", "consumers", "sole_consumer", "used", "nodes", "initializers"}
-    | {"listed", "folded", "lowered", "offloaded", "kernels", "default_kernel"}
-    | {"unit", "lead", "source_nodes", "scope_nodes"}
-)
-
 LOOKUPS = {
     "attr": "`attr('axis')`: the attribute or small input of that name, else its default at this opset, else none",
     "input": "`input('scales')`: the input tensor that the ONNX specification calls so, else none",

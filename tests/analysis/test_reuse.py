@@ -112,4 +112,4 @@ def test_the_rest_is_not_judged_again(tmp_path, monkeypatch):
     judged, original = [], judge._judge
     monkeypatch.setattr(judge, "_judge", lambda *given: judged.append(given[1].node.id) or original(*given))
     assert tried.after.placements.count("fallback") == 1
-    assert judged == ["t1", "t2", "t3"]
+    assert judged == ["t1", "t3"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...errors import InputError
@@ -11,7 +12,7 @@ from ...graph.pins import declared_dims
 from ...graph.symbols import names, product
 from ...graph.window import WINDOWED
 from ...rulebook.values import Unknown
-from .records import ModelFacts, NodeFact, NodeFacts, TensorFact, TensorFacts
+from .records import EVERYTHING, ModelFacts, NodeFact, NodeFacts, TensorFact, TensorFacts
 
 _WINDOW = "the window"  # shared by the facts of its geometry; no condition can spell it
 
@@ -38,15 +39,26 @@ def _unknown(what: str, tensor: Tensor) -> Unknown:
     return Unknown(f"the {what} of {tensor.name} is not known before the model runs{hint}")
 
 
-def lookup(facts: NodeFacts, name: str) -> Any:
-    kind, _, key = name.partition(":") if ":" in name else ("attr", "", name)
-    node = facts.node
-    if kind == "has":
-        return node.has(key)
-    tensor = facts.world.of_tensor(node.input(key))
-    if kind == "input":
-        return tensor
-    return tensor["value"] if tensor and key not in node.attributes else _plain(node.argument(key))
+class NodeTable(dict[str, NodeFact]):
+    """Any other name is that of an attribute or an input."""
+
+    def __missing__(self, name: str) -> NodeFact:
+        kind, _, key = name.partition(":") if ":" in name else ("attr", "", name)
+        fact = self[name] = partial({"attr": _argument, "has": _has, "input": _input}[kind], key)
+        return fact
+
+
+def _has(name: str, facts: NodeFacts) -> bool:
+    return facts.node.has(name)
+
+
+def _input(name: str, facts: NodeFacts) -> TensorFacts | None:
+    return facts.world.of_tensor(facts.node.input(name))
+
+
+def _argument(name: str, facts: NodeFacts) -> Any:
+    node, tensor = facts.node, _input(name, facts)
+    return tensor["value"] if tensor and name not in node.attributes else _plain(node.argument(name))
 
 
 def _window(facts: NodeFacts) -> Window | Unknown | None:
@@ -65,7 +77,7 @@ def _geometry(read: Callable[[Window], Any], written: str | None = None) -> Node
         window = facts[_WINDOW]
         if isinstance(window, Window):
             return _plain(read(window))
-        return lookup(facts, written) if written and (window is None or facts.node.has(written)) else window
+        return _argument(written, facts) if written and (window is None or facts.node.has(written)) else window
 
     return fact
 
@@ -109,24 +121,24 @@ def _declared(facts: TensorFacts) -> Any:
 
 
 def _consumers(facts: TensorFacts) -> list[NodeFacts]:
-    facts.world.trail.append(facts.tensor)
-    return facts.world.visit(node for node in facts.tensor.consumers if node.live)
+    facts.world.trail.append(facts.id)
+    return facts.world.visit_all(node for node in facts.tensor.consumers if node.live)
 
 
 def _sole_consumer(facts: TensorFacts) -> NodeFacts | None:
-    facts.world.trail.append(facts.tensor)
+    facts.world.trail.append(facts.id)
     user = facts.tensor.sole_consumer
-    return facts.world.visit([user])[0] if user else None
+    return facts.world.visit(user) if user else None
 
 
 def _initializers(facts: ModelFacts) -> list[TensorFacts | None]:
     world = facts.world
-    world.trail.append(world.graph)
+    world.trail.append(EVERYTHING)
     return [world.of_tensor(world.graph.tensors[name]) for name in world.graph.model.body.constants]
 
 
 def _all_nodes(facts: ModelFacts) -> list[NodeFacts]:
-    facts.world.trail.append(facts.world.graph)
+    facts.world.trail.append(EVERYTHING)
     return facts.world.nodes
 
 
@@ -147,8 +159,8 @@ NODE_TABLE: dict[str, NodeFact] = {
     "bias": _operand(2),
     "y": lambda f: f.world.of_tensor(f.node.y),
     "live": lambda f: f.node.live,
-    "parent": lambda f: f.node.parent and f.world.visit([f.node.parent])[0],
-    "body_nodes": lambda f: f.world.visit(node for body in f.node.bodies for node in body.nodes),
+    "parent": lambda f: f.node.parent and f.world.visit(f.node.parent),
+    "body_nodes": lambda f: f.world.visit_all(node for body in f.node.bodies for node in body.nodes),
     "spatial_rank": _geometry(lambda window: len(window.kernel)),
     "input_size": _geometry(lambda window: window.input),
     "output_size": _geometry(lambda window: window.output),
@@ -184,10 +196,10 @@ TENSOR_TABLE: dict[str, TensorFact] = {
     "is_input": lambda f: f.tensor.is_input,
     "is_output": lambda f: f.tensor.is_output,
     "position": lambda f: f.tensor.producer and f.tensor.producer.outputs.index(f.tensor),
-    "producer": lambda f: f.tensor.producer and f.world.visit([f.tensor.producer])[0],
+    "producer": lambda f: f.tensor.producer and f.world.visit(f.tensor.producer),
     "consumers": _consumers,
     "sole_consumer": _sole_consumer,
-    "used": lambda f: f.tensor.is_output or bool(f.noted("consumers")),
+    "used": lambda f: f.tensor.is_output or bool(f["consumers"]),
     "annotated": lambda f: f.world.graph.model.body.annotated.get(f.tensor.name, False),
     "rank_annotated": lambda f: f.tensor.name in f.world.graph.model.body.annotated,
     "sparse": lambda f: f.tensor.sparse,

@@ -53,12 +53,13 @@ class Flows:
                 # A flow that keeps needing its own earlier values works forwards, instead of recursing further back.
                 if self._depth > _DEEPEST_FLOW and own_depth > 1 and not sweeping:
                     sweeping, first, swept = True, swept, max(swept, producer.index)
-                    for earlier in world.nodes[first : producer.index]:
-                        for output in earlier["outputs"]:
+                    read = len(world.trail)
+                    for earlier in world.graph.all_nodes[first : producer.index]:
+                        for output in world.of_node(earlier)["outputs"] if earlier.reads else ():
                             _ = output[name]
+                    del world.trail[read:]
                     sweeping = False
-                world.trail.append(producer)
-                return value(world.of_node(producer), tensor=tensor)
+                return value(world.visit(producer), tensor=tensor)
             finally:
                 self._depth -= 1
                 own_depth -= 1
@@ -66,29 +67,31 @@ class Flows:
         return fact
 
 
-def region_fact(name: str, region: Region) -> NodeFact:
-    def fact(facts: NodeFacts) -> Any:
-        if region.member.holds(facts) is not True:
-            return None
+def region_facts(name: str, region: Region) -> dict[str, NodeFact]:
+    """The first member that is asked works the value out for all."""
+    whole, askers = f"the {name} around here", dict[NodeFacts, NodeFacts]()
+
+    def nodes_and_value(facts: NodeFacts) -> tuple[list[NodeFacts], Any]:
         members, pending = {facts}, [facts]
         while pending:
             for neighbour in _neighbours(pending.pop(), region):
                 if neighbour not in members and region.member.holds(neighbour) is True:
                     members.add(neighbour)
                     pending.append(neighbour)
-        nodes = facts.world.visit(sorted((member.node for member in members), key=lambda node: node.index))
-        value = region.value(nodes[0], nodes=nodes)
-        for member in nodes:
-            member[name], member.trails[name] = value, facts.world.trail
-        return value
+        askers.update(dict.fromkeys(members, facts))
+        nodes = facts.world.visit_all(sorted((member.node for member in members), key=lambda node: node.index))
+        return nodes, region.value(nodes[0], nodes=nodes)
 
-    return fact
+    def fact(facts: NodeFacts) -> Any:
+        return askers.get(facts, facts)[whole][1] if region.member.holds(facts) is True else None
+
+    return {name: fact, whole: nodes_and_value}
 
 
 def _neighbours(facts: NodeFacts, region: Region) -> Iterator[NodeFacts]:
     for tensor in filter(None, facts["inputs"]):
-        if (producer := tensor.noted("producer")) and region.through.holds(producer, tensor=tensor) is True:
+        if (producer := tensor["producer"]) and region.through.holds(producer, tensor=tensor) is True:
             yield producer
     for tensor in facts["outputs"]:
         if region.through.holds(facts, tensor=tensor) is True:
-            yield from tensor.noted("consumers")
+            yield from tensor["consumers"]

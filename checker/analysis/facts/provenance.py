@@ -19,12 +19,12 @@ class Provenance:
         self.trace: Callable[[Node], Trace] = cache(lambda node: trace_of(node.proto))
 
     def table(self) -> dict[str, NodeFact]:
-        lowered, visit = self.world.lowered, self.world.visit
+        lowered, visit = self.world.lowered, self.world.visit_all
         return {
             "passes": lambda f: list(lowered.history(f.node).passes),
             "unit": lambda f: visit(lowered.unit_of(f.node).nodes),
             "unit_name": lambda f: lowered.unit_of(f.node).name,
-            "lead": lambda f: visit([lowered.unit_of(f.node).lead])[0],
+            "lead": lambda f: self.world.visit(lowered.unit_of(f.node).lead),
             "source_op": lambda f: self.trace(f.node).op,
             "source_name": self._name,
             "source_call": lambda f: self.trace(f.node).call,

@@ -2,48 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from ...graph import Graph, Node, Tensor
+from msgspec import Struct
+
+from ...graph import Node, Tensor
 from ...rulebook import Setup
 from ...rulebook.target import Entry
-from ...rulebook.values import Record
-from ...rulebook.vocabulary import FAR_FACTS
+from ...rulebook.values import Record, is_portable
 from ..lowered import Lowered
 
-T = TypeVar("T")
 NodeFact = Callable[["NodeFacts"], Any]
 TensorFact = Callable[["TensorFacts"], Any]
-# A node stands for itself and its own tensors, a tensor for who reads it, and the graph for everything.
-Trail: TypeAlias = list["Node | Tensor | Graph | Answer | Trail"]
+# Its marks mean the same in every edit of a graph. A node's id stands for the node and its own tensors, a tensor's id
+# for who reads it, a memo's key for that fact, and a rule for its having fired.
+Trail: TypeAlias = list[object]
+EVERYTHING = object()
+MODEL_ID = "\0"
 
 
-class Answer(NamedTuple):
-    """Ends the trail of a tensor's fact, so that a change which leaves the value as it was goes no further."""
+class Memo(Struct, frozen=True, eq=False):
+    """A fact that looked beyond its own node."""
 
-    tensor: Tensor
+    key: str
+    owner: str  # the record's id
     name: str
-    value: object
+    value: Any
+    trail: Trail
+
+
+def tensor_id(tensor: Tensor) -> str:
+    return f"{tensor.scope}\0{tensor.name}"
 
 
 class Facts:
     """The records of one graph on one target. The tables say how to work out each name."""
 
-    def __init__(self, lowered: Lowered, setup: Setup, lookup: Callable[[NodeFacts, str], Any]) -> None:
+    node_table: Mapping[str, NodeFact]
+    tensor_table: Mapping[str, TensorFact]
+    model_table: Mapping[str, Callable[[Any], Any]]
+
+    def __init__(self, lowered: Lowered, setup: Setup) -> None:
         self.lowered, self.graph, self.setup = lowered, lowered.graph, setup
         self.knowledge = setup.target.knowledge
-        self.node_table: dict[str, NodeFact] = {}
-        self.tensor_table: dict[str, TensorFact] = {}
-        self.model_table: dict[str, Callable[[Any], Any]] = {}
-        self.lookup = lookup  # for attributes and named inputs
-        self.far = set(FAR_FACTS)
-        self.trail: Trail = []  # of whatever is being worked out
-        self.model = ModelFacts(self)
+        self.trail: Trail = []  # a stack: each fact that is being worked out owns the part above where it began
+        self.memos: dict[str, Memo] = {}  # each after those that it read
+        self.inherits = False  # some memos are those of an earlier graph
         self.by_shape: dict[object, Any] = {}  # a large graph has few distinct shapes
         self._nodes: dict[Node, NodeFacts] = {}
         self._tensors: dict[Tensor | None, TensorFacts] = {}
+
+    @cached_property
+    def model(self) -> ModelFacts:
+        return ModelFacts(self)
 
     @cached_property
     def nodes(self) -> list[NodeFacts]:
@@ -67,11 +80,13 @@ class Facts:
             facts = self._tensors[tensor] = TensorFacts(tensor, self)
         return facts
 
-    def visit(self, nodes: Iterable[Node]) -> list[NodeFacts]:
-        """The records of other nodes, on which the fact that is being worked out now depends."""
-        nodes = list(nodes)
-        self.trail.extend(nodes)
-        return list(map(self.of_node, nodes))
+    def visit(self, node: Node) -> NodeFacts:
+        """The record of another node, on which the fact that is being worked out now depends."""
+        self.trail.append(node.id)
+        return self.of_node(node)
+
+    def visit_all(self, nodes: Iterable[Node]) -> list[NodeFacts]:
+        return list(map(self.visit, nodes))
 
     def entries(self, table: str, entries: Sequence[Entry], key: str | None) -> list[Entry]:
         """Those that concern this op, in this version."""
@@ -79,28 +94,34 @@ class Facts:
 
 
 class Traced(Record):
-    __slots__ = ("trails", "world")
-    trails: dict[str, Trail]
+    """Holds a fact of its own as a plain item. Any other is a memo, so that each use comes here and leaves a mark."""
+
+    __slots__ = ("anchor", "far", "id", "table", "world")
+    anchor: str  # the mark that stands for its own state
+    far: dict[str, Memo]
+    id: str
+    table: Mapping[str, Callable[[Any], Any]]
     world: Facts
 
-    def noted(self, name: str) -> Any:
-        try:
-            return self[name]
-        finally:
-            if trail := self.trails.get(name):
-                self.world.trail.append(trail)
-
-    def _work_out(self, name: str, fact: Callable[[Any], Any]) -> Any:
+    def __missing__(self, name: str) -> Any:
         world = self.world
-        if name not in world.far:
-            value = self[name] = fact(self)
-            return value
-        outer, world.trail = world.trail, []
-        try:
-            value = self[name] = fact(self)
-            return value
-        finally:
-            self.trails[name], world.trail = world.trail, outer
+        trail = world.trail
+        memo = self.far.get(name)
+        if memo is None:
+            memo = inherited = world.memos.get(f"{self.id}\1{name}") if world.inherits else None
+            if memo is None or not is_portable(memo.value):
+                start = len(trail)
+                value = self.table[name](self)
+                if len(trail) == start:
+                    self[name] = value
+                    return value
+                trail.append(self.anchor)
+                memo = Memo(f"{self.id}\1{name}", self.id, name, value, trail[start:])
+                del trail[start:]
+                world.memos[memo.key] = inherited or memo  # whose trail suits its place in the order
+            self.far[name] = memo
+        trail.append(memo.key)
+        return memo.value
 
 
 class Subject(Traced):
@@ -114,26 +135,17 @@ class NodeFacts(Subject):
     __slots__ = ("node",)
 
     def __init__(self, node: Node, world: Facts) -> None:
-        self.node, self.world, self.key, self.trails = node, world, world.key_of(node), {}
-
-    def __missing__(self, name: str) -> Any:
-        if fact := self.world.node_table.get(name):
-            return self._work_out(name, fact)
-        value = self[name] = self.world.lookup(self, name)
-        return value
+        self.node, self.key, self.id, self.anchor = node, world.key_of(node), node.id, node.id
+        self.world, self.table, self.far = world, world.node_table, {}
 
 
 class TensorFacts(Traced):
     __slots__ = ("tensor",)
 
     def __init__(self, tensor: Tensor, world: Facts) -> None:
-        self.tensor, self.world, self.trails = tensor, world, {}
-
-    def __missing__(self, name: str) -> Any:
-        value = self._work_out(name, self.world.tensor_table[name])
-        if (trail := self.trails.get(name)) and (value is None or type(value) in (bool, str, int)):
-            trail.append(Answer(self.tensor, name, value))
-        return value
+        self.tensor, self.id = tensor, tensor_id(tensor)
+        self.anchor = tensor.producer.id if tensor.producer else self.id
+        self.world, self.table, self.far = world, world.tensor_table, {}
 
 
 class ModelFacts(Subject):
@@ -142,33 +154,10 @@ class ModelFacts(Subject):
     __slots__ = ()
 
     def __init__(self, world: Facts) -> None:
-        self.key, self.world, self.trails = None, world, {}
+        self.key, self.id, self.anchor = None, MODEL_ID, MODEL_ID
+        self.world, self.table, self.far = world, world.model_table, {}
 
     def __missing__(self, name: str) -> Any:
-        if name not in self.world.model_table:
+        if name not in self.table:
             raise LookupError(f"the model as a whole has no {name}")
-        return self._work_out(name, self.world.model_table[name])
-
-
-class PerNode(Generic[T]):
-    """Something that is worked out once for each node, and has no name in conditions."""
-
-    def __init__(self, work: Callable[[NodeFacts], T]) -> None:
-        self._work = work
-        self._known: dict[NodeFacts, tuple[T, Trail]] = {}
-
-    def __call__(self, facts: NodeFacts) -> T:
-        world = facts.world
-        if known := self._known.get(facts):
-            if known[1]:
-                world.trail.append(known[1])
-            return known[0]
-        outer, world.trail = world.trail, []
-        try:
-            value = self._work(facts)
-            self._known[facts] = value, world.trail
-            return value
-        finally:
-            if world.trail:
-                outer.append(world.trail)
-            world.trail = outer
+        return super().__missing__(name)

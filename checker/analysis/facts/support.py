@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...results import Implementations
@@ -11,7 +12,7 @@ from ...rulebook.compiled import Step
 from ...rulebook.compiler import WHOLE_OP
 from ...rulebook.values import Unknown, all_of, negate
 from .hits import NO_VARIABLES, Hit, hit_of
-from .records import Facts, NodeFact, NodeFacts, PerNode
+from .records import Facts, NodeFact, NodeFacts
 
 _WHOLE = [Step(WHOLE_OP)]
 
@@ -29,6 +30,12 @@ class Offload(NamedTuple):
 
 
 class Support:
+    # Facts that no condition can spell.
+    entry: Callable[[NodeFacts], Entry] = itemgetter("the entry")
+    fallbacks: Callable[[NodeFacts], list[Hit]] = itemgetter("the fallbacks")
+    offload: Callable[[NodeFacts], Offload] = itemgetter("the offload")
+    kernels: Callable[[NodeFacts], Implementations | Unknown | None] = itemgetter("the kernels")
+
     def __init__(
         self, world: Facts, waived: Collection[Rule], fallbacks: Callable[[NodeFacts], list[Hit]] | None
     ) -> None:
@@ -37,16 +44,17 @@ class Support:
         rules = [rule for rule in world.knowledge.rules.values() if rule.spec.scope == "node"]
         self._placing = [rule for rule in rules if rule.effect == "fallback"]
         self._others = [rule for rule in rules if rule.effect != "fallback"]
-        self.entry = PerNode(self._entry)
-        self.fallbacks = PerNode(fallbacks or self._fallbacks)
-        self.offload = PerNode(self._offload)
-        self.kernels = PerNode(self._kernels)
+        self._settled = fallbacks
 
     def table(self) -> dict[str, NodeFact]:
         def kernel_fact(field: str) -> NodeFact:
             return lambda f: getattr(k, field) if isinstance(k := self.kernels(f), Implementations) else k
 
         return {
+            "the entry": self._entry,
+            "the fallbacks": self._settled or self._fallbacks,
+            "the offload": self._offload,
+            "the kernels": self._kernels,
             "listed": lambda f: self.entry(f).listed,
             "folded": lambda f: not self.entry(f).steps,
             "lowered": lambda f: [step.name for step in self.entry(f).steps],
@@ -74,6 +82,7 @@ class Support:
                 continue
             if (hit := hit_of(rule, facts, steps)) and rule not in self._waived:
                 hits.append(hit)
+                self.world.trail.append(rule)
         return hits
 
     def _entry(self, facts: NodeFacts) -> Entry:
@@ -94,7 +103,7 @@ class Support:
         unit = self.world.lowered.grouped.get(facts.node)
         if not unit or not own.steps:
             return own
-        members = [self._own_offload(member) for member in self.world.visit(unit.nodes) if self.entry(member).steps]
+        members = [self._own_offload(member) for member in self.world.visit_all(unit.nodes) if self.entry(member).steps]
         if not all(member.steps for member in members):
             return Offload([], None)
         return Offload(own.steps, next((member.doubt for member in members if member.doubt), None))

@@ -9,10 +9,10 @@ from ...rulebook import Rule, Setup
 from ...rulebook.values import Record
 from ...rulebook.versions import in_range
 from ..lowered import Lowered
-from .built_in import MODEL_TABLE, NODE_TABLE, TENSOR_TABLE, lookup
-from .defined import Flows, by_cases, region_fact
+from .built_in import MODEL_TABLE, NODE_TABLE, TENSOR_TABLE, NodeTable
+from .defined import Flows, by_cases, region_facts
 from .hits import Hit
-from .patterns import chain_fact, pattern_fact
+from .patterns import chain_facts, pattern_facts
 from .provenance import Provenance
 from .records import Facts, NodeFact, NodeFacts
 from .support import Support
@@ -40,24 +40,25 @@ class World(Facts):
         waived: Collection[Rule] = (),
         fallbacks: Callable[[NodeFacts], list[Hit]] | None = None,
     ) -> None:
-        super().__init__(lowered, options.setup, lookup)
+        super().__init__(lowered, options.setup)
         self.options, self.waived = options, waived
         self.support, self.provenance = Support(self, waived, fallbacks), Provenance(self)
         knowledge, flows = self.knowledge, Flows(self)
         anywhere: dict[str, Callable[[Any], Any]] = {"options": lambda _: options, "model": lambda _: self.model}
         anywhere |= {name: by_cases(self, f"define {name}", cases) for name, cases in knowledge.define.items()}
-        shapes = self._shapes()
-        self.node_table = NODE_TABLE | self.support.table() | self.provenance.table() | anywhere | shapes
+        on_nodes = NODE_TABLE | self.support.table() | self.provenance.table()
+        self.node_table = NodeTable(on_nodes | anywhere | self._shapes())
         self.tensor_table = TENSOR_TABLE | {name: flows.fact(name) for name in knowledge.flows}
         self.model_table = anywhere | MODEL_TABLE
-        self.far.update(knowledge.define, knowledge.flows, shapes)
 
     def _shapes(self) -> dict[str, NodeFact]:
         """The facts that span several nodes."""
         table, version = dict[str, NodeFact](), self.setup.version
         for name, links in self.knowledge.chains.items():
             current = all(in_range(version, link.scope.versions) for link in links)
-            table[name] = chain_fact(links) if current else lambda _: []
+            table |= chain_facts(name, links) if current else {name: lambda _: []}
         for name, pattern in self.knowledge.patterns.items():
-            table[name] = pattern_fact(pattern) if in_range(version, pattern.versions) else lambda _: None
-        return table | {name: region_fact(name, region) for name, region in self.knowledge.regions.items()}
+            table |= pattern_facts(name, pattern) if in_range(version, pattern.versions) else {name: lambda _: None}
+        for name, region in self.knowledge.regions.items():
+            table |= region_facts(name, region)
+        return table
