@@ -73,7 +73,8 @@ def _differences(before: Lowered, after: Lowered) -> set[object] | None:
 class _Comparison:
     def __init__(self, before: Lowered, after: Lowered) -> None:
         self._before, self._after = before, after
-        self._as_stored = not (before.histories or before.grouped or after.histories or after.grouped)
+        self._as_stored = before.graph is before.stored and after.graph is after.stored
+        self._is_lowered = not self._as_stored or before.grouped or after.grouped
         self._tensors: dict[Tensor | None, Tensor | None] = {None: None}  # the last that each was found the same as
 
     def same_model(self, old: Graph, new: Graph) -> bool:
@@ -82,12 +83,15 @@ class _Comparison:
         return self._same_tensors(old.inputs, new.inputs) and self._same_tensors(old.outputs, new.outputs)
 
     def same_node(self, old: Node, new: Node) -> bool:
-        return (
+        if old.live != new.live or old.out_of_order != new.out_of_order:
+            return False
+        if self._is_lowered and _lowering(self._before, old) != _lowering(self._after, new):
+            return False
+        return (self._as_stored and old.edition is new.edition and not new.parent) or (
             (old.proto is new.proto or old.proto == new.proto)
-            and (old.live, old.out_of_order, old.kind) == (new.live, new.out_of_order, new.kind)
+            and old.kind == new.kind
             and self._same_tensors(old.inputs, new.inputs)
             and self._same_tensors(old.outputs, new.outputs)
-            and (self._as_stored or _lowering(self._before, old) == _lowering(self._after, new))
         )
 
     def _same_tensors(self, olds: Sequence[Tensor | None], news: Sequence[Tensor | None]) -> bool:

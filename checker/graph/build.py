@@ -60,9 +60,11 @@ def build_certain_graph(graph: Graph) -> Graph:
 
 def _collect(graph: Subgraph, parent: Node | None, branch: int, into: list[Node]) -> None:
     for node in graph.nodes:
-        for position, body in enumerate(node.bodies):
+        if parent:
+            node.parent, node.branch, node.id = parent, branch, f"{parent.id}/{branch}/{node.y.name}"
+        for position, body in enumerate(node.bodies) if node.bodies else ():
             _collect(body, node, position, into)
-        node.parent, node.branch, node.index = parent, branch, len(into)
+        node.index = len(into)
         into.append(node)
 
 
@@ -200,7 +202,8 @@ class _Builder:
         inputs = [visible[name] if name else None for name in wiring.inputs]
         outputs = [Tensor(name, place.scope) if name else None for name in wiring.outputs]
         is_call = bool(self.functions.protos) and key_of(wiring.proto) in self.functions.protos
-        node = Node(wiring.proto, self.model, inputs, outputs, [visible[name] for name in wiring.captures], is_call)
+        captures = [visible[name] for name in wiring.captures]
+        node = Node.of(wiring.proto, self.model, inputs, outputs, captures, is_call)
         node.certain = self.certain
         for tensor in node.writes:
             tensor.producer = node
@@ -278,12 +281,13 @@ def _ordered(
 
 def _mark_live(nodes: Sequence[Node]) -> None:
     for node in reversed(nodes):
-        node.live = False
+        live = False
         if node.parent is None or node.parent.live:
             for tensor in node.writes:
-                node.live |= tensor.is_output
+                live = live or tensor.is_output
                 for user in tensor.consumers:
-                    node.live |= user.live
+                    live = live or user.live
+        node.live = live
 
 
 def _cause(error: Exception) -> str:

@@ -6,18 +6,18 @@ A planner builds a graph for every rewrite that it tries, so this is the hot pat
 from __future__ import annotations
 
 from collections.abc import Mapping
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from .symbols import is_static
 from .view import Node, Tensor
 
-_new = object.__new__
+_STATE = attrgetter("shape", "dtype", "constant", "foldable", "feedable", "sparse")
 
 
 def copied(tensor: Tensor, producer: Node | None) -> Tensor:
-    copy = _new(Tensor)
-    copy.__dict__ = tensor.__dict__.copy()
-    copy.consumers, copy.producer, copy.is_output = [], producer, False
-    return copy
+    return replace(tensor, consumers=[], producer=producer, is_output=False)
 
 
 def reused(old: Node, visible: Mapping[str, Tensor], only_static: bool) -> Node | None:
@@ -30,21 +30,21 @@ def reused(old: Node, visible: Mapping[str, Tensor], only_static: bool) -> Node 
         if now and before and not _alike(before, now):
             return None
         inputs.append(now)
-    node = _new(Node)
-    node.__dict__ = old.__dict__.copy()
-    if inputs or len(old.outputs) > 1:
+    node = replace(old)
+    if old.twin or len(old.outputs) > 1 or len(inputs) > len(old.reads):
         node.connect(inputs, [tensor and copied(tensor, node) for tensor in old.outputs])
-    else:  # half of an exporter's nodes can be Constants
+    else:  # the usual node, whose lists can be shared
         node.y = copied(old.y, node)
-        node.outputs, node.writes = [node.y], [node.y]
+        node.outputs = node.writes = [node.y]  # type: ignore[assignment]
+        node.inputs = node.reads = node.operands = inputs  # type: ignore[assignment]
     return node
 
 
 def _alike(first: Tensor, second: Tensor) -> bool:
     """The shapes in a sequence follow from the nodes that built it, so two of them are never known to be alike."""
-    if first.shape != second.shape or first.dtype != second.dtype or first.container or second.container:
+    if _STATE(first) != _STATE(second) or first.container or second.container:
         return False
-    if first.constant != second.constant or first.foldable != second.foldable:
+    if (first.stored is None) != (second.stored is None) or (first.producer is None) != (second.producer is None):
         return False
     if first.value is None or second.value is None or first.value is second.value:
         return first.value is second.value

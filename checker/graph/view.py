@@ -8,33 +8,32 @@ from typing import Any
 
 import numpy as np
 import onnx
+from msgspec import Struct, field
 
 from .constants import Constant
 from .model import Body, Model, standard_domain
-from .signatures import attribute_value, signature
+from .signatures import Signature, attribute_value, signature
 from .symbols import Shape
-from .twins import TWINS
+from .twins import TWINS, Twin
 
 
-class Tensor:
+class Tensor(Struct, eq=False):
+    name: str
+    scope: str = ""  # tells it from a tensor of the same name in another body or function call
+    consumers: list[Node] = []  # once per use; a use inside a subgraph counts for its If, Loop or Scan
     dtype: str | None = None
     shape: Shape | None = None
     value: np.ndarray | None = None  # small values only; an object array holds symbolic sizes
     container: onnx.TypeProto | None = None  # set for a sequence, map or optional
     stored: Constant | None = None  # an initializer, or the value of a Constant node
-    constant = False  # stored, or computed from stored tensors alone
-    foldable = False  # constant, or computed from constants and static shapes
+    constant: bool = False  # stored, or computed from stored tensors alone
+    foldable: bool = False  # constant, or computed from constants and static shapes
     producer: Node | None = None
-    sparse = False  # an initializer that the file holds in sparse form
-    feedable = False  # an initializer that is only the default value of an input
-    declared = False  # its shape is the file's word, since inference found none
-    is_input = False
-    is_output = False
-
-    def __init__(self, name: str, scope: str = "") -> None:
-        self.name = name
-        self.scope = scope  # tells it from a tensor of the same name in another body or function call
-        self.consumers: list[Node] = []  # once per use; a use inside a subgraph counts for its If, Loop or Scan
+    sparse: bool = False  # an initializer that the file holds in sparse form
+    feedable: bool = False  # an initializer that is only the default value of an input
+    declared: bool = False  # its shape is the file's word, since inference found none
+    is_input: bool = False
+    is_output: bool = False
 
     def __repr__(self) -> str:
         return f"{self.name}: {self.dtype}{list(self.shape) if self.shape is not None else '[...]'}"
@@ -55,53 +54,63 @@ class Tensor:
         return users[0] if len(users) == 1 and not self.is_output else None
 
 
-class Node:
-    index = -1  # position in Graph.all_nodes
+class Node(Struct, eq=False):
+    proto: onnx.NodeProto
+    id: str  # unique across subgraphs, where sibling branches may use one name, and the same after an edit elsewhere
+    op_type: str
+    domain: str
+    opset: int
+    signature: Signature
+    twin: Twin | None
+    kind: str  # the standard float op that has this node's geometry; "" for an op that we know nothing about
+    inputs: list[Tensor | None]  # None where an optional one is left out
+    outputs: list[Tensor | None]
+    captures: list[Tensor]  # outer tensors that its bodies read
+    reads: list[Tensor]
+    writes: list[Tensor]
+    operands: list[Tensor]  # without the scales and zero points of a quantized op
+    y: Tensor
+    index: int = -1  # position in Graph.all_nodes
     parent: Node | None = None  # the If, Loop or Scan that holds it
-    branch = 0  # which of that node's bodies
+    branch: int = 0  # which of that node's bodies
     bodies: tuple[Subgraph, ...] = ()
     function: Subgraph | None = None  # the expanded body, for a call of a local function
-    out_of_order = False  # stored before a node that it reads from
-    live = False  # some graph output depends on it
-    certain = False  # it belongs to a Graph.certain
+    out_of_order: bool = False  # stored before a node that it reads from
+    live: bool = False  # some graph output depends on it
+    certain: bool = False  # it belongs to a Graph.certain
+    edition: object = field(default_factory=object)  # shared with the nodes of later graphs that take it over
+    _attributes: dict[str, Any] | None = None
 
-    def __init__(
-        self,
+    @classmethod
+    def of(
+        cls,
         proto: onnx.NodeProto,
         model: Model,
         inputs: list[Tensor | None],
         outputs: list[Tensor | None],
         captures: list[Tensor],
         is_call: bool,
-    ) -> None:
-        self.proto = proto
-        self.op_type = proto.op_type
-        self.domain = standard_domain(proto.domain)
-        self.opset = model.opsets.get(self.domain, 1)
-        self.signature = signature(self.op_type, self.domain, self.opset)
-        self.captures = captures  # outer tensors that its bodies read
-        self.twin = None if is_call else TWINS.get(self.domain, {}).get(self.op_type)
-        # The standard float op that has this node's geometry; "" for an op that we know nothing about.
-        self.kind = self.twin.op_type if self.twin else "" if self.domain or is_call else self.op_type
-        self.connect(inputs, outputs)
+    ) -> Node:
+        op_type, domain, y = proto.op_type, standard_domain(proto.domain), next(filter(None, outputs))
+        opset, twin = model.opsets.get(domain, 1), None if is_call else TWINS.get(domain, {}).get(op_type)
+        kind = twin.op_type if twin else "" if domain or is_call else op_type
+        known = signature(op_type, domain, opset)
+        node = cls(proto, y.name, op_type, domain, opset, known, twin, kind, inputs, outputs, captures, [], [], [], y)
+        node.connect(inputs, outputs)
+        return node
 
     def connect(self, inputs: list[Tensor | None], outputs: list[Tensor | None]) -> None:
-        self.inputs = inputs  # None where an optional one is left out
-        self.outputs = outputs
-        self.reads = [*filter(None, inputs), *self.captures]
-        self.writes = list(filter(None, outputs))
+        self.inputs, self.outputs = inputs, outputs
+        self.operands = given = list(filter(None, inputs))
+        self.reads, self.writes = given + self.captures, list(filter(None, outputs))
         self.y = self.writes[0]
-        positions = self.twin.operands if self.twin else slice(None)
-        chosen = inputs[positions] if isinstance(positions, slice) else map(self.input, positions)
-        self.operands = list(filter(None, chosen))  # without the scales and zero points of a quantized op
+        if self.twin:
+            positions = self.twin.operands
+            chosen = inputs[positions] if isinstance(positions, slice) else map(self.input, positions)
+            self.operands = list(filter(None, chosen))
 
     def __repr__(self) -> str:
         return f"{self.op_type} {self.label!r}"
-
-    @cached_property
-    def id(self) -> str:
-        """Unique across subgraphs, where sibling branches may use one name, and the same after an edit elsewhere."""
-        return f"{self.parent.id}/{self.branch}/{self.y.name}" if self.parent else self.y.name
 
     @property
     def label(self) -> str:
@@ -111,10 +120,12 @@ class Node:
     def x(self) -> Tensor:
         return self.operands[0]
 
-    @cached_property
+    @property
     def attributes(self) -> dict[str, Any]:
         """The attributes as written, without defaults."""
-        return {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
+        if self._attributes is None:
+            self._attributes = {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
+        return self._attributes
 
     def input(self, which: int | str) -> Tensor | None:
         """An input by its position, or by its name in the ONNX specification."""

@@ -133,7 +133,7 @@ class Draft:
     def _merge(self, entry: schema.Pass, merge: Merge) -> None:
         lead, members = self._own(merge.lead), list(map(self._own, merge.members))
         inputs, last = list(map(self._own, merge.inputs)), members[-1]
-        node = Node(
+        node = Node.of(
             _proto(entry, lead, merge, inputs, last.outputs), self._graph.model, inputs, last.outputs, [], False
         )
         node.out_of_order = any(member.out_of_order for member in members)
