@@ -103,4 +103,5 @@ def wider_hits(world: World, scope: str, nodes: Sequence[NodeFacts] = ()) -> lis
     """Of the rules about the partition with these nodes, or about the whole model."""
     rules = world.entries(scope, [rule for rule in world.knowledge.rules.values() if rule.spec.scope == scope], None)
     subject, variables = (nodes[0], {"nodes": nodes}) if nodes else (world.model, {})
-    return [hit for rule in rules if rule not in world.waived and (hit := hit_of(rule, subject, (), variables))]
+    hits = (hit_of(r, r.fires(subject, variables), subject, (), variables) for r in rules if r not in world.waived)
+    return list(filter(None, hits))

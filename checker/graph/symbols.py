@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from itertools import repeat
 from typing import TypeAlias, TypeGuard
 
 LONGEST_FORMULA = 160  # longer ones become one opaque atom, which keeps deep graphs linear
@@ -217,7 +218,7 @@ def product(sizes: Iterable[Dim]) -> Dim:
 
 
 def is_static(shape: Iterable[object] | None) -> TypeGuard[tuple[int, ...]]:
-    return shape is not None and all(isinstance(size, int) for size in shape)
+    return shape is not None and all(map(isinstance, shape, repeat(int)))
 
 
 def _terms(size: Dim) -> Terms:

@@ -9,10 +9,10 @@ from msgspec import Struct, field
 
 from ..documents import Document, Keys
 from . import schema
-from .conditions import Expression
+from .conditions import EVALUATION_ERRORS, Expression, failed_evaluation
 from .messages import Requirement, Template
 from .patterns import Form
-from .values import Record, Truth
+from .values import Record, Truth, Unknown
 
 
 class Catalogue(Struct, frozen=True):
@@ -141,11 +141,15 @@ class Rule(Struct, frozen=True, eq=False):
         return [r for r in self.rewrites if not op_types or any(self.catalogue.takes(r, op) for op in op_types)]
 
     def fires(self, facts: Record, variables: dict[str, Any]) -> Truth:
-        fires = self.scope.when is None or self.scope.when.holds(facts, **variables)
-        if not fires or not self.require:
-            return fires
-        met = self.require.holds(facts, **variables)
-        return fires if met is False else met is not True and met
+        when, require = self.scope.when, self.require
+        try:
+            applies = when is None or when.code(facts, {**variables})
+        except EVALUATION_ERRORS as error:
+            applies = failed_evaluation(error)
+        if not applies:
+            return False
+        met = require is not None and require.holds(facts, **variables)
+        return (applies if type(applies) is Unknown else True) if met is False else met is not True and met
 
 
 class Knowledge(Struct):

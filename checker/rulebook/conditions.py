@@ -155,7 +155,7 @@ def _compile(tree: ast.expr, names: Names, depth: int) -> Code:
         case ast.BinOp(left=left, op=op, right=right) if type(op) in BINARY:
             return _binary(BINARY[type(op)], part(left), part(right))
         case ast.BoolOp(op=op, values=trees):
-            return _logic(list(map(part, trees)), stop_at=isinstance(op, ast.Or))
+            return (_either if isinstance(op, ast.Or) else _both)(list(map(part, trees)))
         case ast.Compare(left=left, ops=ops, comparators=others) if all(type(op) in COMPARISONS for op in ops):
             sides = list(map(part, [left, *others]))
             tests = [COMPARISONS[type(op)] for op in ops]
@@ -202,16 +202,16 @@ def _member(owner: Code, name: str, owner_tree: ast.expr, names: Names) -> Code:
 
 
 def _against_constant(op: ast.cmpop, left: Code, right: ast.expr, names: Names) -> Code | None:
-    """A short cut for the commonest tests: plain text or a whole number against literals."""
+    """A short cut for the commonest tests: plain text, a whole number or none against literals."""
     if isinstance(right, ast.Name) and right.id not in names.variables:
-        constant = names.constants.get(right.id)
+        constant = names.constants.get(right.id, NotImplemented)
     elif isinstance(right, ast.List) and all(isinstance(element, ast.Constant) for element in right.elts):
         constant = ast.literal_eval(right)
     else:
-        constant = right.value if isinstance(right, ast.Constant) else None
+        constant = right.value if isinstance(right, ast.Constant) else NotImplemented
     if isinstance(op, ast.In | ast.NotIn) and isinstance(constant, list | frozenset):
         matches = frozenset(constant)
-    elif isinstance(op, ast.Eq | ast.NotEq) and isinstance(constant, str | int):
+    elif isinstance(op, ast.Eq | ast.NotEq) and isinstance(constant, str | int | None):
         matches = frozenset([constant])
     else:
         return None
@@ -219,7 +219,9 @@ def _against_constant(op: ast.cmpop, left: Code, right: ast.expr, names: Names) 
 
     def run(facts: Record, local: dict[str, Any]) -> Any:
         value = left(facts, local)
-        return (value in matches) is wanted if type(value) is str or type(value) is int else general(value, constant)
+        if type(value) is str or type(value) is int or value is None:
+            return (value in matches) is wanted
+        return general(value, constant)
 
     return run
 
@@ -231,6 +233,8 @@ def _call(name: str, arguments: list[Code]) -> Code:
     if name in ("len", "surely", "is_number"):  # these read no items
         (only,) = arguments
         return lambda facts, local: function(only(facts, local))
+    if len(arguments) == 1:
+        return lambda facts, local: metered(local, function, arguments[0](facts, local))
     return lambda facts, local: metered(local, function, *[argument(facts, local) for argument in arguments])
 
 
@@ -254,20 +258,32 @@ def _chain(tests: list[Callable[[Any, Any], Any]], sides: list[Code]) -> Code:
     return lambda facts, local: all_of(answers(facts, local))
 
 
-def _logic(operands: list[Code], stop_at: bool) -> Code:
-    """`or` and `and`. As in Python they give an operand, so `axes or [0]` works."""
+def _either(operands: list[Code]) -> Code:
+    """As in Python it gives an operand, so `axes or [0]` works."""
 
     def run(facts: Record, local: dict[str, Any]) -> Any:
         unknown = value = None
         for operand in operands:
-            value = operand(facts, local)
-            if type(value) is Unknown:
+            if value := operand(facts, local):
+                if type(value) is not Unknown:
+                    return unknown if unknown and value is not True else value
                 unknown = unknown or value
-            elif bool(value) is stop_at:
-                return unknown if unknown and stop_at and value is not True else value
         return unknown or value
 
     return run
+
+
+def _both(operands: list[Code]) -> Code:
+    def run(facts: Record, local: dict[str, Any]) -> Any:
+        unknown = value = None
+        for operand in operands:
+            if not (value := operand(facts, local)):
+                return value
+            if type(value) is Unknown:
+                unknown = unknown or value
+        return unknown or value
+
+    return run if len(operands) > 1 else operands[0]
 
 
 def _choice(test: Code, body: Code, orelse: Code) -> Code:
@@ -297,7 +313,7 @@ def _comprehension(tree: ast.GeneratorExp | ast.ListComp, names: Names, depth: i
     inner = names.given(*variables)
     source, element = _compile(loop.iter, names, depth + 1), _compile(tree.elt, inner, depth + 1)
     tests = [_compile(test, inner, depth + 1) for test in loop.ifs]
-    wanted = _logic(tests, stop_at=False) if tests else None
+    wanted = _both(tests) if tests else None
     unpacks, variable = isinstance(loop.target, ast.Tuple), variables[0]
     cost, free_rows = 0, 0  # the cost of one row, and how many need no counting; set on first use
     settles = {"all": False, "any": True}.get(quantifier)  # the item's value that ends the loop

@@ -15,6 +15,8 @@ MAX_NUMBER = 2**256
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def apply(left: Any, right: Any) -> Any:
+        if type(left) is int and type(right) is int:
+            return _in_range(operation(left, right))
         if operation is operator.mod and right == 1 and type(left) is Unknown and left.identity is not None:
             return 0
         if type(left) is Unknown or type(right) is Unknown:
@@ -84,6 +86,8 @@ def item(owner: Any, index: Any) -> Any:
 
 def flat(value: Any) -> Any:
     if type(value) is list:
+        if list not in map(type, value):
+            return value
         return [leaf for part in value for leaf in (flat(part) if type(part) is list else [part])]
     return [] if value is None else value if type(value) is Unknown else [value]
 
@@ -98,7 +102,7 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _aggregate(function: Callable[[list[Any]], Any]) -> Callable[..., Any]:
     def apply(*arguments: Any) -> Any:
-        values = flat(list(arguments))
+        values = flat(arguments[0] if len(arguments) == 1 and type(arguments[0]) is list else list(arguments))
         return first_unknown(values) or function([value for value in values if value is not None])
 
     return apply

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any, NoReturn
 
 MAX_ITEMS = 1_000_000
@@ -24,16 +25,9 @@ class Record(dict[str, Any]):
     """Facts about one node, tensor or model, worked out by __missing__ on first use. Equal only to itself."""
 
     __slots__ = ()
-    __hash__ = object.__hash__  # type: ignore[assignment]
-
-    def __eq__(self, other: object) -> bool:
-        return self is other
-
-    def __ne__(self, other: object) -> bool:
-        return self is not other
-
-    def __bool__(self) -> bool:
-        return True
+    # Conditions use these all the time, so each is one that runs in C.
+    __hash__, __eq__, __ne__ = object.__hash__, object.__eq__, object.__ne__  # type: ignore[assignment]
+    __bool__ = True.__bool__
 
     def __repr__(self) -> str:
         try:
@@ -48,7 +42,6 @@ class Record(dict[str, Any]):
 
 
 Truth = bool | Unknown
-_PLAIN = frozenset({int, str})
 _PORTABLE = frozenset({type(None), bool, int, float, str, frozenset, Unknown})
 
 
@@ -82,18 +75,23 @@ def all_of(values: Iterable[Any]) -> Truth:
 
 
 def any_of(values: Iterable[Any]) -> Truth:
-    return negate(all_of(map(negate, values)))
+    result: Truth = False
+    for value in values:
+        if type(value) is Unknown:
+            result = result or value
+        elif value:
+            return True
+    return result
 
 
 def equal(left: Any, right: Any) -> Truth:
-    if type(left) in _PLAIN and type(right) in _PLAIN:
-        return left == right
+    if type(left) is Unknown:
+        same = type(right) is Unknown and left.identity is not None and left.identity == right.identity
+        return same or (right is not None and left)
+    if type(right) is Unknown:
+        return left is not None and right
     if type(left) is list and type(right) is list:
         return len(left) == len(right) and all_of(map(equal, left, right))
-    for one, other in ((left, right), (right, left)):
-        if type(one) is Unknown:
-            same = type(other) is Unknown and one.identity is not None and one.identity == other.identity
-            return same or (other is not None and one)
     return left == right
 
 
@@ -103,7 +101,7 @@ def contains(item: Any, collection: Any) -> Truth:
     if type(collection) is list and type(item) is str and Unknown not in map(type, collection):
         return item in collection
     if type(collection) is list:
-        return any_of(equal(item, member) for member in collection)
+        return any_of(map(equal, repeat(item), collection))
     if isinstance(collection, Record):
         raise TypeError(f"{collection!r} is not a list")
     return item if type(item) is Unknown else collection is not None and item in collection
@@ -111,7 +109,10 @@ def contains(item: Any, collection: Any) -> Truth:
 
 def first_unknown(values: Iterable[Any]) -> Unknown | None:
     """The first unknown among the values, without its identity: what is computed from it is another value."""
-    return next((Unknown(value.reason) for value in values if type(value) is Unknown), None)
+    for value in values:
+        if type(value) is Unknown:
+            return Unknown(value.reason)
+    return None
 
 
 def size_of(items: list[Any]) -> int:

@@ -71,7 +71,7 @@ class _MemoryModel:
                 self._sources[node.y] = self._sources.get(data, data)
 
     def _ask(self, key: str, node: Node, **variables: Any) -> Any:
-        return self._keys[key](self._world.of_node(node), **variables) if key in self._keys else None
+        return self._keys[key](self._world.of_node(node), variables) if key in self._keys else None
 
     def amount(self, key: str, node: Node, **variables: Any) -> int:
         value = self._ask(key, node, **variables) or 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ...graph import Node
 from ...rulebook.compiled import Case, Region
 from ...rulebook.conditions import EVALUATION_ERRORS, Expression, failed_evaluation
 from ...rulebook.values import Unknown
@@ -16,17 +17,19 @@ _DEEPEST_FLOW = 12
 def by_cases(world: Facts, table: str, cases: list[Case], default: Expression | None = None) -> Callable[..., Any]:
     by_op: dict[str | None, list[Case]] = {}
 
-    def value(facts: Subject, **variables: Any) -> Any:
-        if facts.key not in by_op:
-            by_op[facts.key] = world.entries(table, cases, facts.key)
+    def value(facts: Subject, variables: dict[str, Any] | None = None) -> Any:
+        local = variables or {}
+        current = by_op.get(facts.key)
+        if current is None:
+            current = by_op[facts.key] = world.entries(table, cases, facts.key)
         try:  # once for all the cases: this is the hottest loop
-            for case in by_op[facts.key]:
-                applies = case.scope.when is None or case.scope.when.code(facts, variables)
-                if type(applies) is Unknown:
-                    return Unknown(applies.reason)
-                if applies:
-                    return case.value.code(facts, variables)
-            return default and default.code(facts, variables)
+            for case in current:
+                when = case.scope.when
+                if when is None:
+                    return case.value.code(facts, local)
+                if applies := when.code(facts, local):
+                    return Unknown(applies.reason) if type(applies) is Unknown else case.value.code(facts, local)
+            return default and default.code(facts, local)
         except EVALUATION_ERRORS as error:
             return failed_evaluation(error)
 
@@ -40,10 +43,10 @@ class Flows:
     def fact(self, name: str) -> TensorFact:
         world, start = self.world, self.world.knowledge.flow_starts[name]
         value = by_cases(world, f"flow {name}", world.knowledge.flows[name], start)
-        swept, sweeping, own_depth = 0, False, 0
+        sweeping, own_depth = False, 0
 
         def fact(tensor: TensorFacts) -> Any:
-            nonlocal swept, sweeping, own_depth
+            nonlocal sweeping, own_depth
             producer = tensor.tensor.producer
             if producer is None:
                 return start(world.model, tensor=tensor)
@@ -52,19 +55,29 @@ class Flows:
             try:
                 # A flow that keeps needing its own earlier values works forwards, instead of recursing further back.
                 if self._depth > _DEEPEST_FLOW and own_depth > 1 and not sweeping:
-                    sweeping, first, swept = True, swept, max(swept, producer.index)
-                    read = len(world.trail)
-                    for earlier in world.graph.all_nodes[first : producer.index]:
-                        for output in world.of_node(earlier)["outputs"] if earlier.reads else ():
-                            _ = output[name]
+                    sweeping, read = True, len(world.trail)
+                    for earlier in self._still_open(name, producer):
+                        _ = earlier[name]
                     del world.trail[read:]
                     sweeping = False
-                return value(world.visit(producer), tensor=tensor)
+                return value(world.visit(producer), {"tensor": tensor})
             finally:
                 self._depth -= 1
                 own_depth -= 1
 
         return fact
+
+    def _still_open(self, name: str, node: Node) -> list[TensorFacts]:
+        """The computed tensors that lead to the node, back to those whose value is known, in running order."""
+        found: dict[TensorFacts, int] = {}
+        pending = [node]
+        while pending:
+            for tensor in pending.pop().reads:
+                facts = self.world.of_tensor(tensor) if tensor.producer and tensor.producer.reads else None
+                if facts and tensor.producer and facts not in found and not facts.has_memo(name):
+                    found[facts] = tensor.producer.index
+                    pending.append(tensor.producer)
+        return sorted(found, key=found.__getitem__)
 
 
 def region_facts(name: str, region: Region) -> dict[str, NodeFact]:

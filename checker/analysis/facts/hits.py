@@ -11,7 +11,7 @@ from ...graph import Node
 from ...results import Effect
 from ...rulebook import Rule
 from ...rulebook.compiled import Step
-from ...rulebook.values import Unknown
+from ...rulebook.values import Truth, Unknown
 from .records import NodeFacts, Subject
 
 NO_VARIABLES: dict[str, Any] = {}
@@ -44,8 +44,9 @@ class Hit(Struct, frozen=True, eq=False):
         return self.effect == "unknown" and self.rule.effect != "fallback"
 
 
-def hit_of(rule: Rule, facts: Subject, steps: Sequence[Step], variables: dict[str, Any] = NO_VARIABLES) -> Hit | None:
-    fires = rule.fires(facts, variables)
+def hit_of(
+    rule: Rule, fires: Truth, facts: Subject, steps: Sequence[Step], variables: dict[str, Any] = NO_VARIABLES
+) -> Hit | None:
     if not fires or (fires is not True and rule.effect in ("risk", "note")):
         return None
     undecided = fires if isinstance(fires, Unknown) else None

@@ -103,6 +103,9 @@ class Traced(Record):
     table: Mapping[str, Callable[[Any], Any]]
     world: Facts
 
+    def has_memo(self, name: str) -> bool:
+        return f"{self.id}\1{name}" in self.world.memos
+
     def __missing__(self, name: str) -> Any:
         world = self.world
         trail = world.trail

@@ -29,6 +29,10 @@ class Offload(NamedTuple):
     doubt: Unknown | None
 
 
+def _called(names: Collection[str], steps: list[Step]) -> list[Step]:
+    return [step for step in steps if step.name in names]
+
+
 class Support:
     # Facts that no condition can spell.
     entry: Callable[[NodeFacts], Entry] = itemgetter("the entry")
@@ -77,10 +81,11 @@ class Support:
     def _hits(self, rules: list[Rule], facts: NodeFacts) -> list[Hit]:
         hits, all_steps = [], self.entry(facts).steps
         for rule in rules:
-            steps = all_steps
-            if rule.spec.steps is not None and not (steps := [step for step in steps if step.name in rule.spec.steps]):
+            steps, named = all_steps, rule.spec.steps
+            if named is not None and not (steps := _called(named, steps)):
                 continue
-            if (hit := hit_of(rule, facts, steps)) and rule not in self._waived:
+            fires = rule.fires(facts, NO_VARIABLES)
+            if fires and rule not in self._waived and (hit := hit_of(rule, fires, facts, steps)):
                 hits.append(hit)
                 self.world.trail.append(rule)
         return hits
@@ -90,6 +95,8 @@ class Support:
             applies = entry.scope.holds(facts)
             if applies is False:
                 continue
+            if applies is True and not any(step.when for step in entry.steps):
+                return Entry(True, entry.steps)
             present = [step.when is None or step.when.holds(facts) for step in entry.steps]
             doubt = next((answer for answer in (applies, *present) if isinstance(answer, Unknown)), None)
             if doubt:
