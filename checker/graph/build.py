@@ -119,7 +119,7 @@ class _Builder:
         known = place.earlier.by_proto if place.earlier else {}
         declared = cache(lambda: {value.name: value for value in (*body.value_info, *body.outputs)})
         nodes = []
-        for proto, wiring in _ordered(body, tensors, outer):
+        for proto, out_of_order, wiring in _ordered(body, tensors, outer, place.earlier):
             old = known.get(id(proto))
             node = reused(old, visible, self.only_static) if old else None
             if node is None:
@@ -128,7 +128,7 @@ class _Builder:
                     if not is_static(tensor.shape) or tensor.dtype is None:
                         self.assumes = True
                         self._trust_declaration(tensor, declared().get(tensor.name))
-            node.out_of_order, node.certain = wiring is not None and wiring.out_of_order, self.certain
+            node.out_of_order, node.certain = out_of_order, self.certain
             for tensor in node.reads:
                 if not outer or tensor.name in tensors:
                     tensor.consumers.append(node)
@@ -204,7 +204,7 @@ class _Builder:
         is_call = bool(self.functions.protos) and key_of(wiring.proto) in self.functions.protos
         captures = [visible[name] for name in wiring.captures]
         node = Node.of(wiring.proto, self.model, inputs, outputs, captures, is_call)
-        node.certain = self.certain
+        node.certain, node.known_attributes = self.certain, old.known_attributes if old else None
         for tensor in node.writes:
             tensor.producer = node
         try:
@@ -269,12 +269,15 @@ class _Bodies:
 
 
 def _ordered(
-    body: Body, own: Mapping[str, Tensor], outer: Mapping[str, Tensor]
-) -> Iterable[tuple[onnx.NodeProto, Wiring | None]]:
+    body: Body, own: Mapping[str, Tensor], outer: Mapping[str, Tensor], earlier: Subgraph | None
+) -> Iterable[tuple[onnx.NodeProto, bool, Wiring | None]]:
+    """Each node with whether it is stored out of order, and its wiring if that had to be read."""
     if body.running_order is body.nodes:
-        return zip(body.nodes, repeat(None))
+        return zip(body.nodes, repeat(False), repeat(None))
+    if earlier and earlier.body is body and not outer:
+        return [(node.proto, node.out_of_order, None) for node in earlier.nodes]
     try:
-        return [(wiring.proto, wiring) for wiring in in_running_order(body.nodes, own, outer)]
+        return [(wiring.proto, wiring.out_of_order, wiring) for wiring in in_running_order(body.nodes, own, outer)]
     except InputError as error:
         raise _FatalError(error) from error
 

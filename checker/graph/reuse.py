@@ -55,5 +55,6 @@ def _alike(first: Tensor, second: Tensor) -> bool:
 
 def _is_static(node: Node) -> bool:
     """Then no assumption went into it."""
-    tensors = (*node.reads, *node.writes)
-    return all(is_static(t.shape) and not t.declared and t.value is t.numbers for t in tensors)
+    if node.kind == "Constant":
+        return True
+    return all(is_static(t.shape) and not t.declared and t.value is t.numbers for t in (*node.writes, *node.reads))

@@ -45,12 +45,16 @@ class Sym:
         return isinstance(other, Sym) and self.terms == other.terms
 
     def __add__(self, other: Dim) -> Dim:
+        if type(other) is int and other == 0:
+            return self
         total = dict(self.terms)
         for atoms, count in _terms(other).items():
             total[atoms] = total.get(atoms, 0) + count
         return _simplest(total)
 
     def __mul__(self, other: Dim) -> Dim:
+        if type(other) is int and other == 1:
+            return self
         product: dict[tuple[Atom, ...], int] = {}
         for left, left_count in self.terms.items():
             for right, right_count in _terms(other).items():
@@ -166,6 +170,8 @@ def vanishes_with(size: Dim, other: Dim) -> bool:
 
 def broadcast(first: Sym, second: Sym) -> Dim:
     """Not the larger of the two, since 0 wins over 1."""
+    if first == second:
+        return first
     choices = {choice for size in (first, second) for choice in _choices(size, broadcast) or [size]}
     if len(choices) == 1:
         return first
@@ -183,7 +189,7 @@ def smaller(first: Dim, second: Dim) -> Dim:
 
 
 def _extreme(choose: Callable[[int, int], int], first: Dim, second: Dim) -> Dim:
-    gap = first - second
+    gap = 0 if first == second else first - second
     if not isinstance(gap, Sym):
         return first if choose(gap, 0) == gap else second
     for one, other in ((first, second), (second, first)):

@@ -79,7 +79,7 @@ class Node(Struct, eq=False):
     live: bool = False  # some graph output depends on it
     certain: bool = False  # it belongs to a Graph.certain
     edition: object = field(default_factory=object)  # shared with the nodes of later graphs that take it over
-    _attributes: dict[str, Any] | None = None
+    known_attributes: dict[str, Any] | None = None
 
     @classmethod
     def of(
@@ -123,9 +123,9 @@ class Node(Struct, eq=False):
     @property
     def attributes(self) -> dict[str, Any]:
         """The attributes as written, without defaults."""
-        if self._attributes is None:
-            self._attributes = {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
-        return self._attributes
+        if self.known_attributes is None:
+            self.known_attributes = {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
+        return self.known_attributes
 
     def input(self, which: int | str) -> Tensor | None:
         """An input by its position, or by its name in the ONNX specification."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...graph import Node, Sym, Tensor
@@ -106,9 +106,9 @@ class _MemoryModel:
                     pending.append(producer)
         return sum(sizes.values())
 
-    def _constants(self, node: Node) -> Iterator[Tensor]:
+    def _constants(self, node: Node) -> list[Tensor]:
         constants = [tensor for tensor in node.inputs if tensor and tensor.foldable]
-        return (t for t in constants if self._ask("argument", node, tensor=self._world.of_tensor(t)) is not True)
+        return [t for t in constants if self._ask("argument", node, tensor=self._world.of_tensor(t)) is not True]
 
     def activations(self) -> _Profile:
         lifetimes = Lifetimes(self._running, self._world.graph.outputs, self._size, lambda t: self._sources.get(t, t))
