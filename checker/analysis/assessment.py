@@ -13,9 +13,8 @@ from ..results import Figures, Memory, Outcome, Placement
 from ..rulebook import Rule, Setup
 from .cost.memory import memory_of
 from .cost.work import Work, percent
-from .facts import NodeFacts, World
+from .facts import NodeFacts, Options, World
 from .facts.hits import Hit
-from .facts.world import Options
 from .judge import ON_HOST, Verdict, judge_nodes, share_placements, wider_hits
 from .lowered import Lowered
 from .lowering import lower
@@ -48,7 +47,7 @@ class Assessment:
     def _judge_partitions(self) -> None:
         """A rule may send a partition back to the host. The other rules then see its nodes there."""
         first, hits = self.world, dict[Node, list[Hit]]()
-        if not any(rule.spec.scope == "partition" for rule in first.knowledge.rules.values()):
+        if not first.rules.wider["partition"]:
             return
         for part in (part for part in self.parts if not part.trails):
             members = dict.fromkeys(map(first.of_node, part.steps)).keys()  # `at` asks who is in it, once for each

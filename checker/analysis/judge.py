@@ -101,7 +101,7 @@ def share_placements(world: World, own: Sequence[Verdict]) -> list[Verdict]:
 
 def wider_hits(world: World, scope: str, nodes: Sequence[NodeFacts] = ()) -> list[Hit]:
     """Of the rules about the partition with these nodes, or about the whole model."""
-    rules = world.entries(scope, [rule for rule in world.knowledge.rules.values() if rule.spec.scope == scope], None)
+    rules = world.rules.wider[scope]
     subject, variables = (nodes[0], {"nodes": nodes}) if nodes else (world.model, {})
     hits = (hit_of(r, r.fires(subject, variables), subject, (), variables) for r in rules if r not in world.waived)
     return list(filter(None, hits))

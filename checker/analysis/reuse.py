@@ -27,7 +27,7 @@ def carry_over(earlier: Facts, world: Facts, touched: Iterable[object] = ()) -> 
     changed.update(touched, [EVERYTHING])
     owners, memos, untouched = _Owners(world, changed), world.memos, changed.isdisjoint
     world.inherits = True
-    for key, memo in earlier.memos.items():
+    for key, memo in earlier.memos.copy().items():  # which grows if the new world asks it for settled fallbacks
         if untouched(memo.trail):
             memos.setdefault(key, memo)
         elif not (

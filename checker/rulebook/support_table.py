@@ -8,7 +8,7 @@ from typing import Any
 
 from .compiled import Case, Rule, Support
 from .compiler import WHOLE_OP
-from .target import Setup
+from .target import ByOp, Setup
 from .values import Record, Truth
 from .versions import in_range
 from .vocabulary import NODE_FACTS
@@ -58,7 +58,7 @@ class _OpAlone(_Given):
         if cases is None or name in self._asked:
             raise _NeedsModelError
         self._asked.add(name)
-        current = self.setup.target.select(f"define {name}", cases, self.setup.version, self.key)
+        current = ByOp(cases, self.setup.version)[self.key]
         value = self[name] = next((case.value(self) for case in current if case.scope.holds(self)), None)
         return value
 
@@ -107,7 +107,7 @@ def _is_general(rule: Rule) -> bool:
 
 
 def _row(op: str, setup: Setup, rules: list[Rule]) -> Row:
-    rules = setup.target.select("table", rules, setup.version, op)
+    rules = ByOp(rules, setup.version)[op]
     forms = [_form(_OpAlone(op, setup), entry, rules) for entry in _entries(_OpAlone(op, setup))]
     statuses = {status for status, _ in forms}
     status = next(status for status in _BEST_FIRST if status in statuses)
@@ -118,8 +118,7 @@ def _row(op: str, setup: Setup, rules: list[Rule]) -> Row:
 
 def _entries(facts: _OpAlone) -> Iterator[Support | None]:
     """Each that may be the first in scope; None if some form of the op has no entry."""
-    target = facts.setup.target
-    for entry in target.select("support", target.knowledge.support, facts.setup.version, facts.key):
+    for entry in ByOp(facts.setup.target.knowledge.support, facts.setup.version)[facts.key]:
         if (applies := _settled(entry.scope.holds, facts)) is not False:
             yield entry
         if applies:

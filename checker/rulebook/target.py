@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from ..documents import did_you_mean
 from ..errors import InputError
@@ -25,11 +25,22 @@ class _HasScope(Protocol):
 Entry = TypeVar("Entry", bound=_HasScope)
 
 
+class ByOp(dict[str | None, list[Entry]]):
+    """The entries of a table that concern each op, in one version."""
+
+    def __init__(self, entries: Iterable[Entry], version: str) -> None:
+        self._entries, self._version = list(entries), version
+
+    def __missing__(self, op: str | None) -> list[Entry]:
+        for_op = [entry for entry in self._entries if entry.scope.ops is None or op in entry.scope.ops]
+        selected = self[op] = [entry for entry in for_op if in_range(self._version, entry.scope.versions)]
+        return selected
+
+
 class Target(Struct, eq=False, dict=True):
     name: str
     settings: schema.TargetFile  # with those of the extended targets filled in
     compile: Callable[[], Knowledge]
-    _selections: dict[tuple[object, ...], list[Any]] = field(default_factory=dict)
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -47,16 +58,6 @@ class Target(Struct, eq=False, dict=True):
         if version in (self.settings.compared or ()):
             return "compared"
         return "source" if version in (self.settings.read or ()) else "assumed"
-
-    def select(self, table: str, entries: Sequence[Entry], version: str, op: str | None) -> list[Entry]:
-        """The entries of a table that concern an op in a version."""
-        key = table, version, op
-        selected = self._selections.get(key)
-        if selected is None:
-            for_op = [entry for entry in entries if entry.scope.ops is None or op in entry.scope.ops]
-            selected = [entry for entry in for_op if in_range(version, entry.scope.versions)]
-            self._selections[key] = selected
-        return selected
 
     def configure(self, version: str | None = None, options: Mapping[str, str] | None = None) -> Setup:
         chosen = {name: option.values[0] for name, option in self.settings.options.items()}

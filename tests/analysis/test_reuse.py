@@ -1,5 +1,7 @@
 """Judging again only what a rewrite touched gives what judging everything gives."""
 
+import random
+
 import pytest
 
 from tests.support import ROOT
@@ -113,3 +115,67 @@ def test_the_rest_is_not_judged_again(tmp_path, monkeypatch):
     monkeypatch.setattr(judge, "_judge", lambda *given: judged.append(given[1].node.id) or original(*given))
     assert tried.after.placements.count("fallback") == 1
     assert judged == ["t1", "t3"]
+
+
+def assessed(tmp_path, rules, text):
+    header = "target: toy\npartitioning: {strategy: merged}\nsupport: [{ops: [Relu, Max, Neg, Abs, Add]}]\n"
+    (tmp_path / "target.yaml").write_text(header + rules)
+    return Assessment(build_graph(load_model(parse_model(text))), load_rulebook([tmp_path]).target("toy").configure())
+
+
+def test_a_long_flow_of_tensors_is_worked_out_again(tmp_path):
+    rules = """
+flows: {root: {start: tensor, cases: [{value: x.root}]}}
+rules: [{id: toy/root, ops: [Relu, Max], require: x.root.name == 't0', otherwise: rejected, why: Because.}]
+"""
+    links = " ".join(f"t{i + 1} = Abs(t{i})" for i in range(1000))
+    before = assessed(tmp_path, rules, f"(float[4] t0) => (y) {{ {links} y = Relu(t1000) }}")
+    assert (before.outcome, Attempt.of(before, "relu-to-max", None, Budget()).after.outcome) == ("ok", "ok")
+
+
+def test_a_region_that_splits_gives_each_part_its_own_value(tmp_path):
+    rules = """
+regions: {with_neg: {member: op != 'Max', value: any(n.op == 'Neg' for n in nodes)}}
+rules: [{id: toy/region, when: with_neg, then: fallback, why: Because.}]
+"""
+    before = assessed(tmp_path, rules, "(float[4] x) => (y) { a = Neg(x) b = Relu(a) c = Abs(b) y = Abs(c) }")
+    after = Attempt.of(before, "relu-to-max", None, Budget()).after
+    assert (before.placements, after.placements) == (["fallback"] * 4, ["fallback"] + ["offload"] * 3)
+
+
+TANGLED = """
+flows:
+  maxes: {start: 0, cases: [{value: "min(3, (op == 'Max') + max([t.maxes for t in operands]))"}]}
+  near_max: {cases: [{value: "op == 'Max' or (op == 'Neg' and x.near_max)"}]}
+  last_add: {cases: [{ops: [Add], value: node}, {value: x.last_add}]}
+define:
+  feeds_max: any(user.op == 'Max' for user in y.consumers)
+  ops_around: "[x.producer.op, y.sole_consumer.op]"
+regions: {plain: {member: "op not in ['Max', 'Add']", value: len(nodes)}}
+patterns: {max_abs: {match: "a = Max(x) y = Abs(a)"}}
+rules:
+  - {id: toy/a, ops: [Abs], when: x.maxes == 2 or max_abs, then: fallback, why: Because.}
+  - {id: toy/b, ops: [Neg], when: x.last_add.feeds_max or plain == 2, then: fallback, why: Because.}
+  - {id: toy/c, ops: [Add], when: x.near_max or not x.producer.offloaded, then: fallback, why: Because.}
+  - {id: toy/d, ops: [Relu], when: x.producer, require: "'Max' not in x.producer.ops_around",
+     otherwise: risk, why: Because.}
+  - {id: toy/e, scope: partition, when: len(nodes) == 1, then: fallback, why: Because.}
+"""
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_many_edits_in_a_row_on_a_random_graph(tmp_path, seed):
+    choose, lines = random.Random(seed), []
+    for at in range(30):
+        op = choose.choice(["Relu", "Relu", "Neg", "Abs", "Add"])
+        reads = [f"t{at}", f"t{choose.randint(0, at)}"][: 1 + (op == "Add")]
+        lines.append(f"t{at + 1} = {op}({', '.join(reads)})")
+    current = assessed(tmp_path, TANGLED, f"(float[4] t0) => (t30) {{ {' '.join(lines)} }}")
+    relus = [node.id for node in current.graph.nodes if node.op_type == "Relu"]
+    for place in choose.sample(relus, len(relus)):
+        current = Attempt.of(current, "relu-to-max", {place: {}}, Budget()).after
+        afresh = Assessment(current.graph, current.setup)
+        assert [(v.placement, [h.rule for h in v.hits]) for v in current.verdicts] == [
+            (v.placement, [h.rule for h in v.hits]) for v in afresh.verdicts
+        ]
+    assert_same_as_afresh(current)

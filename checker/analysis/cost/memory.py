@@ -12,7 +12,6 @@ from ...results import Memory, Peak
 from ...rulebook.values import Unknown, show
 from ..facts import World
 from ..facts.built_in import why_symbolic
-from ..facts.defined import by_cases
 from ..judge import Verdict
 from ..origins import origin_of
 from ..partitions import Part
@@ -61,7 +60,7 @@ def memory_of(world: World, verdicts: Sequence[Verdict], parts: Sequence[Part]) 
 class _MemoryModel:
     def __init__(self, world: World, verdicts: Sequence[Verdict]) -> None:
         self._world, self._verdicts = world, verdicts
-        self._keys = {key: by_cases(world, f"memory {key}", cases) for key, cases in world.knowledge.memory.items()}
+        self._keys = world.rules.memory
         self._types: dict[Tensor, str | None] = {}
         self._running = [node for node in world.graph.all_nodes if node.live and not node.y.foldable]
         self._sources: dict[Tensor, Tensor] = {}  # of each view

@@ -97,8 +97,10 @@ def _channels(operand: str) -> NodeFact:
 
 
 def _shaped(read: Callable[[Any], Any]) -> TensorFact:
+    """A large graph has few distinct shapes."""
+
     def fact(facts: TensorFacts) -> Any:
-        shape, known = facts.tensor.shape, facts.world.by_shape
+        shape, known = facts.tensor.shape, facts.world.shared
         if shape is None:
             return _unknown("shape", facts.tensor)
         if (value := known.get((read, shape))) is None:

@@ -8,22 +8,20 @@ from typing import Any
 from ...graph import Node
 from ...rulebook.compiled import Case, Region
 from ...rulebook.conditions import EVALUATION_ERRORS, Expression, failed_evaluation
+from ...rulebook.target import ByOp
 from ...rulebook.values import Unknown
 from .records import Facts, NodeFact, NodeFacts, Subject, TensorFact, TensorFacts
 
 _DEEPEST_FLOW = 12
 
 
-def by_cases(world: Facts, table: str, cases: list[Case], default: Expression | None = None) -> Callable[..., Any]:
-    by_op: dict[str | None, list[Case]] = {}
+def by_cases(cases: list[Case], version: str, default: Expression | None = None) -> Callable[..., Any]:
+    by_op = ByOp(cases, version)
 
     def value(facts: Subject, variables: dict[str, Any] | None = None) -> Any:
         local = variables or {}
-        current = by_op.get(facts.key)
-        if current is None:
-            current = by_op[facts.key] = world.entries(table, cases, facts.key)
         try:  # once for all the cases: this is the hottest loop
-            for case in current:
+            for case in by_op[facts.key]:
                 when = case.scope.when
                 if when is None:
                     return case.value.code(facts, local)
@@ -36,53 +34,46 @@ def by_cases(world: Facts, table: str, cases: list[Case], default: Expression | 
     return value
 
 
-class Flows:
-    def __init__(self, world: Facts) -> None:
-        self.world, self._depth = world, 0
+def flow_fact(name: str, cases: list[Case], start: Expression, version: str) -> TensorFact:
+    value = by_cases(cases, version, start)
 
-    def fact(self, name: str) -> TensorFact:
-        world, start = self.world, self.world.knowledge.flow_starts[name]
-        value = by_cases(world, f"flow {name}", world.knowledge.flows[name], start)
-        sweeping, own_depth = False, 0
+    def fact(tensor: TensorFacts) -> Any:
+        world, producer = tensor.world, tensor.tensor.producer
+        if producer is None:
+            return start(world.model, tensor=tensor)
+        if len(world.flows) >= _DEEPEST_FLOW and name in world.flows and name not in world.sweeping:
+            _sweep(world, name, producer)
+        world.flows.append(name)
+        try:
+            return value(world.visit(producer), {"tensor": tensor})
+        finally:
+            world.flows.pop()
 
-        def fact(tensor: TensorFacts) -> Any:
-            nonlocal sweeping, own_depth
-            producer = tensor.tensor.producer
-            if producer is None:
-                return start(world.model, tensor=tensor)
-            self._depth += 1
-            own_depth += 1
-            try:
-                # A flow that keeps needing its own earlier values works forwards, instead of recursing further back.
-                if self._depth > _DEEPEST_FLOW and own_depth > 1 and not sweeping:
-                    sweeping, read = True, len(world.trail)
-                    for earlier in self._still_open(name, producer):
-                        _ = earlier[name]
-                    del world.trail[read:]
-                    sweeping = False
-                return value(world.visit(producer), {"tensor": tensor})
-            finally:
-                self._depth -= 1
-                own_depth -= 1
+    return fact
 
-        return fact
 
-    def _still_open(self, name: str, node: Node) -> list[TensorFacts]:
-        """The computed tensors that lead to the node, back to those whose value is known, in running order."""
-        found: dict[TensorFacts, int] = {}
-        pending = [node]
-        while pending:
-            for tensor in pending.pop().reads:
-                facts = self.world.of_tensor(tensor) if tensor.producer and tensor.producer.reads else None
-                if facts and tensor.producer and facts not in found and not facts.has_memo(name):
-                    found[facts] = tensor.producer.index
-                    pending.append(tensor.producer)
-        return sorted(found, key=found.__getitem__)
+def _sweep(world: Facts, name: str, node: Node) -> None:
+    """A flow that keeps needing its own earlier values works forwards, instead of recursing further back."""
+    still_open: dict[TensorFacts, int] = {}
+    pending, read = [node], len(world.trail)
+    while pending:
+        for tensor in pending.pop().reads:
+            facts = world.of_tensor(tensor) if tensor.producer and tensor.producer.reads else None
+            if facts and tensor.producer and facts not in still_open and not facts.remembers(name):
+                still_open[facts] = tensor.producer.index
+                pending.append(tensor.producer)
+    world.sweeping.add(name)
+    try:
+        for facts in sorted(still_open, key=still_open.__getitem__):
+            _ = facts[name]
+    finally:
+        world.sweeping.remove(name)
+        del world.trail[read:]
 
 
 def region_facts(name: str, region: Region) -> dict[str, NodeFact]:
     """The first member that is asked works the value out for all."""
-    whole, askers = f"the {name} around here", dict[NodeFacts, NodeFacts]()
+    whole = f"the {name} around here"
 
     def nodes_and_value(facts: NodeFacts) -> tuple[list[NodeFacts], Any]:
         members, pending = {facts}, [facts]
@@ -91,12 +82,13 @@ def region_facts(name: str, region: Region) -> dict[str, NodeFact]:
                 if neighbour not in members and region.member.holds(neighbour) is True:
                     members.add(neighbour)
                     pending.append(neighbour)
-        askers.update(dict.fromkeys(members, facts))
+        facts.world.shared.update({(whole, member): facts for member in members})
         nodes = facts.world.visit_all(sorted((member.node for member in members), key=lambda node: node.index))
         return nodes, region.value(nodes[0], nodes=nodes)
 
     def fact(facts: NodeFacts) -> Any:
-        return askers.get(facts, facts)[whole][1] if region.member.holds(facts) is True else None
+        is_member = region.member.holds(facts) is True
+        return facts.world.shared.get((whole, facts), facts)[whole][1] if is_member else None
 
     return {name: fact, whole: nodes_and_value}
 

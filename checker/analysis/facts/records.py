@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 
 from ...graph import Node, Tensor
-from ...rulebook import Setup
-from ...rulebook.target import Entry
+from ...rulebook import Rule, Setup
 from ...rulebook.values import Record, is_portable
 from ..lowered import Lowered
 
@@ -37,20 +36,40 @@ def tensor_id(tensor: Tensor) -> str:
     return f"{tensor.scope}\0{tensor.name}"
 
 
+class Options(Record):
+    """Holds only the options that some rule has read, which are the only ones that can change the result."""
+
+    __slots__ = ("setup",)
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    def __missing__(self, name: str) -> Any:
+        text = self.setup.options[name]
+        value = self[name] = text.split(",") if self.setup.target.settings.options[name].many else text
+        return value
+
+
+class Tables(Struct, frozen=True):
+    """How to work out each name. They serve every graph, so what they must remember goes into its `Facts`."""
+
+    node: Mapping[str, NodeFact]
+    tensor: Mapping[str, TensorFact]
+    model: Mapping[str, Callable[[Any], Any]]
+
+
 class Facts:
-    """The records of one graph on one target. The tables say how to work out each name."""
+    """The records of one graph on one target."""
 
-    node_table: Mapping[str, NodeFact]
-    tensor_table: Mapping[str, TensorFact]
-    model_table: Mapping[str, Callable[[Any], Any]]
-
-    def __init__(self, lowered: Lowered, setup: Setup) -> None:
-        self.lowered, self.graph, self.setup = lowered, lowered.graph, setup
-        self.knowledge = setup.target.knowledge
+    def __init__(self, lowered: Lowered, options: Options, tables: Tables, waived: Collection[Rule]) -> None:
+        self.lowered, self.graph, self.options, self.setup = lowered, lowered.graph, options, options.setup
+        self.knowledge, self.tables, self.waived = options.setup.target.knowledge, tables, waived
         self.trail: Trail = []  # a stack: each fact that is being worked out owns the part above where it began
         self.memos: dict[str, Memo] = {}  # each after those that it read
         self.inherits = False  # some memos are those of an earlier graph
-        self.by_shape: dict[object, Any] = {}  # a large graph has few distinct shapes
+        self.flows: list[str] = []  # those that are being worked out
+        self.sweeping: set[str] = set()
+        self.shared: dict[object, Any] = {}  # results that serve many records, under keys of the facts' own choice
         self._nodes: dict[Node, NodeFacts] = {}
         self._tensors: dict[Tensor | None, TensorFacts] = {}
 
@@ -88,10 +107,6 @@ class Facts:
     def visit_all(self, nodes: Iterable[Node]) -> list[NodeFacts]:
         return list(map(self.visit, nodes))
 
-    def entries(self, table: str, entries: Sequence[Entry], key: str | None) -> list[Entry]:
-        """Those that concern this op, in this version."""
-        return self.setup.target.select(table, entries, self.setup.version, key)
-
 
 class Traced(Record):
     """Holds a fact of its own as a plain item. Any other is a memo, so that each use comes here and leaves a mark."""
@@ -103,8 +118,9 @@ class Traced(Record):
     table: Mapping[str, Callable[[Any], Any]]
     world: Facts
 
-    def has_memo(self, name: str) -> bool:
-        return f"{self.id}\1{name}" in self.world.memos
+    def remembers(self, name: str) -> bool:
+        memo = self.world.memos.get(f"{self.id}\1{name}")
+        return name in self.far or (memo is not None and is_portable(memo.value))
 
     def __missing__(self, name: str) -> Any:
         world = self.world
@@ -139,7 +155,7 @@ class NodeFacts(Subject):
 
     def __init__(self, node: Node, world: Facts) -> None:
         self.node, self.key, self.id, self.anchor = node, world.key_of(node), node.id, node.id
-        self.world, self.table, self.far = world, world.node_table, {}
+        self.world, self.table, self.far = world, world.tables.node, {}
 
 
 class TensorFacts(Traced):
@@ -148,7 +164,7 @@ class TensorFacts(Traced):
     def __init__(self, tensor: Tensor, world: Facts) -> None:
         self.tensor, self.id = tensor, tensor_id(tensor)
         self.anchor = tensor.producer.id if tensor.producer else self.id
-        self.world, self.table, self.far = world, world.tensor_table, {}
+        self.world, self.table, self.far = world, world.tables.tensor, {}
 
 
 class ModelFacts(Subject):
@@ -158,7 +174,7 @@ class ModelFacts(Subject):
 
     def __init__(self, world: Facts) -> None:
         self.key, self.id, self.anchor = None, MODEL_ID, MODEL_ID
-        self.world, self.table, self.far = world, world.model_table, {}
+        self.world, self.table, self.far = world, world.tables.model, {}
 
     def __missing__(self, name: str) -> Any:
         if name not in self.table:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...results import Implementations
 from ...rulebook import Rule
-from ...rulebook.compiled import Step
+from ...rulebook.compiled import Knowledge, Step
 from ...rulebook.compiler import WHOLE_OP
+from ...rulebook.target import ByOp
 from ...rulebook.values import Unknown, all_of, negate
 from .hits import NO_VARIABLES, Hit, hit_of
-from .records import Facts, NodeFact, NodeFacts
+from .records import NodeFact, NodeFacts
 
 _WHOLE = [Step(WHOLE_OP)]
+FALLBACKS = "the fallbacks"
 
 
 class Entry(NamedTuple):
@@ -29,26 +31,43 @@ class Offload(NamedTuple):
     doubt: Unknown | None
 
 
-def _called(names: Collection[str], steps: list[Step]) -> list[Step]:
-    return [step for step in steps if step.name in names]
+class _RuleList:
+    """Each rule that concerns an op, with those of the op's steps that it is about."""
+
+    def __init__(self, rules: Iterable[Rule], version: str) -> None:
+        self._by_op = ByOp(rules, version)
+        self._by_form: dict[tuple[object, ...], list[tuple[Rule, list[Step]]]] = {}
+
+    def hits(self, facts: NodeFacts, all_steps: list[Step]) -> list[Hit]:
+        rules = self._by_form.get(form := (facts.key, *all_steps))
+        if rules is None:
+            rules = self._by_form[form] = self._concerning(facts.key, all_steps)
+        hits = []
+        for rule, steps in rules:
+            fires = rule.fires(facts, NO_VARIABLES)
+            if fires and rule not in facts.world.waived and (hit := hit_of(rule, fires, facts, steps)):
+                hits.append(hit)
+                facts.world.trail.append(rule)
+        return hits
+
+    def _concerning(self, op: str | None, steps: list[Step]) -> list[tuple[Rule, list[Step]]]:
+        named = ((rule, rule.spec.steps) for rule in self._by_op[op])
+        pairs = ((rule, steps if names is None else [s for s in steps if s.name in names]) for rule, names in named)
+        return [(rule, own) for rule, own in pairs if own or rule.spec.steps is None]
 
 
 class Support:
     # Facts that no condition can spell.
     entry: Callable[[NodeFacts], Entry] = itemgetter("the entry")
-    fallbacks: Callable[[NodeFacts], list[Hit]] = itemgetter("the fallbacks")
+    fallbacks: Callable[[NodeFacts], list[Hit]] = itemgetter(FALLBACKS)
     offload: Callable[[NodeFacts], Offload] = itemgetter("the offload")
     kernels: Callable[[NodeFacts], Implementations | Unknown | None] = itemgetter("the kernels")
 
-    def __init__(
-        self, world: Facts, waived: Collection[Rule], fallbacks: Callable[[NodeFacts], list[Hit]] | None
-    ) -> None:
-        """`fallbacks` gives those hits where partitioning has already settled them."""
-        self.world, self._waived = world, waived
-        rules = [rule for rule in world.knowledge.rules.values() if rule.spec.scope == "node"]
-        self._placing = [rule for rule in rules if rule.effect == "fallback"]
-        self._others = [rule for rule in rules if rule.effect != "fallback"]
-        self._settled = fallbacks
+    def __init__(self, knowledge: Knowledge, version: str) -> None:
+        rules = [rule for rule in knowledge.rules.values() if rule.spec.scope == "node"]
+        self._placing = _RuleList((rule for rule in rules if rule.effect == "fallback"), version)
+        self._others = _RuleList((rule for rule in rules if rule.effect != "fallback"), version)
+        self._entries, self._candidates = ByOp(knowledge.support, version), ByOp(knowledge.kernels, version)
 
     def table(self) -> dict[str, NodeFact]:
         def kernel_fact(field: str) -> NodeFact:
@@ -56,7 +75,7 @@ class Support:
 
         return {
             "the entry": self._entry,
-            "the fallbacks": self._settled or self._fallbacks,
+            FALLBACKS: self._fallbacks,
             "the offload": self._offload,
             "the kernels": self._kernels,
             "listed": lambda f: self.entry(f).listed,
@@ -69,29 +88,18 @@ class Support:
 
     def other_hits(self, facts: NodeFacts) -> list[Hit]:
         """Those of the rules that send nothing to the host."""
-        return self._hits(self.world.entries("others", self._others, facts.key), facts)
+        return self._others.hits(facts, self.entry(facts).steps)
 
     def _fallbacks(self, facts: NodeFacts) -> list[Hit]:
-        if not self.entry(facts).steps:
-            return []
-        hits = self._hits(self.world.entries("placing", self._placing, facts.key), facts)
+        steps = self.entry(facts).steps
+        hits = self._placing.hits(facts, steps) if steps else []
+        if not any(hit.undecided for hit in hits):
+            return hits
         settled = {step for hit in hits if not hit.undecided for step in hit.steps}
         return [hit for hit in hits if not (hit.undecided and settled.issuperset(hit.steps))]
 
-    def _hits(self, rules: list[Rule], facts: NodeFacts) -> list[Hit]:
-        hits, all_steps = [], self.entry(facts).steps
-        for rule in rules:
-            steps, named = all_steps, rule.spec.steps
-            if named is not None and not (steps := _called(named, steps)):
-                continue
-            fires = rule.fires(facts, NO_VARIABLES)
-            if fires and rule not in self._waived and (hit := hit_of(rule, fires, facts, steps)):
-                hits.append(hit)
-                self.world.trail.append(rule)
-        return hits
-
     def _entry(self, facts: NodeFacts) -> Entry:
-        for entry in self.world.entries("support", self.world.knowledge.support, facts.key):
+        for entry in self._entries[facts.key]:
             applies = entry.scope.holds(facts)
             if applies is False:
                 continue
@@ -107,10 +115,12 @@ class Support:
     def _offload(self, facts: NodeFacts) -> Offload:
         """A node that is wholly on the host takes its unit along."""
         own = self._own_offload(facts)
-        unit = self.world.lowered.grouped.get(facts.node)
+        unit = facts.world.lowered.grouped.get(facts.node)
         if not unit or not own.steps:
             return own
-        members = [self._own_offload(member) for member in self.world.visit_all(unit.nodes) if self.entry(member).steps]
+        members = [
+            self._own_offload(member) for member in facts.world.visit_all(unit.nodes) if self.entry(member).steps
+        ]
         if not all(member.steps for member in members):
             return Offload([], None)
         return Offload(own.steps, next((member.doubt for member in members if member.doubt), None))
@@ -125,8 +135,8 @@ class Support:
         return Offload(steps, next(doubts, None))
 
     def _kernels(self, facts: NodeFacts) -> Implementations | Unknown | None:
-        knowledge, priorities = self.world.knowledge, dict[str, Any]()
-        for kernel in self.world.entries("kernels", knowledge.kernels, facts.key):
+        knowledge, priorities = facts.world.knowledge, dict[str, Any]()
+        for kernel in self._candidates[facts.key]:
             barred = (knowledge.rules[rule].fires(facts, NO_VARIABLES) for rule in kernel.unless)
             applies = all_of((kernel.scope.holds(facts), *map(negate, barred)))
             priority = applies and kernel.priority(facts)

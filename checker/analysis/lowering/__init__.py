@@ -1,7 +1,7 @@
 """The two stages that make the graph as the compiler sees it: normalize, then group."""
 
 from ...graph import Graph
-from ..facts.world import Options
+from ..facts import Options
 from ..lowered import Lowered
 from .group import group
 from .normalize import normalize

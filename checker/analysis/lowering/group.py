@@ -8,8 +8,7 @@ from ...graph import Node
 from ...rulebook.functions import flat
 from ...rulebook.values import Record
 from ...rulebook.versions import in_range
-from ..facts import NodeFacts, World
-from ..facts.world import Options
+from ..facts import NodeFacts, Options, World
 from ..lowered import Lowered, Unit
 
 

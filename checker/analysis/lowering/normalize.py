@@ -10,8 +10,7 @@ from ...rulebook.compiled import Pass
 from ...rulebook.functions import flat
 from ...rulebook.values import Unknown
 from ...rulebook.versions import in_range
-from ..facts import NodeFacts, TensorFacts, World
-from ..facts.world import Options
+from ..facts import NodeFacts, Options, TensorFacts, World
 from ..lowered import Lowered
 from .draft import Draft, Edit, Merge, Repeat
 from .group import members_of
