@@ -1,3 +1,4 @@
+import gc
 import inspect
 import shutil
 from pathlib import Path
@@ -6,7 +7,7 @@ import msgspec
 import pytest
 
 import tvm_compat
-from tests.support import RULES, chain, files, policy, report, save, write
+from tests.support import ROOT, RULES, chain, files, policy, report, save, write
 from tvm_compat.catalog import load_rulebook
 from tvm_compat.gate.config.policy import Settings
 from tvm_compat.gate.config.run import plan_run
@@ -134,3 +135,16 @@ def test_deciding_changes_no_finding(repo):
 def test_a_wrong_argument_is_named(repo, arguments, cause):
     with pytest.raises(tvm_compat.InputError, match=cause):
         tvm_compat.run_gate(chain("conv", batch="N"), "relax", **arguments)
+
+
+@pytest.mark.parametrize("thresholds", [(700, 10, 10), (0, 3, 4)])
+def test_the_garbage_collector_is_left_as_it_was(tmp_path, thresholds):
+    usual = gc.get_threshold()
+    gc.set_threshold(*thresholds)
+    try:
+        tvm_compat.check(ROOT / "sample_models/tiny_cnn.onnx", "acl")
+        with pytest.raises(tvm_compat.InputError):
+            tvm_compat.fix(tmp_path / "absent.onnx", "acl")
+        assert gc.get_threshold() == thresholds
+    finally:
+        gc.set_threshold(*usual)

@@ -34,6 +34,7 @@ def outlook(assessment: Assessment, suggest: bool) -> Outlook:
     better = [_alternative(assessment, other) for other in others if is_better(other.counts, assessment.counts)]
     edits_source = suggest and assessment.setup.target.settings.reads == "pytorch"
     rules = dict.fromkeys(hit.rule for hit in assessment.hits if edits_source and hit.effect in _OBJECTIONS)
+    _ = assessment.memory  # so that each edit takes over the facts behind it
     edited = {rule: Assessment(assessment.graph, assessment.setup, assessment, {rule}).figures for rule in rules}
     return Outlook(better, since, edited)
 

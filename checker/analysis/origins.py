@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from ..graph import Node
-from ..graph.origin import trace_of
 from ..results import Origin
 
 
 def origin_of(node: Node) -> Origin | None:
-    trace = trace_of(node.proto)
+    trace = node.trace
     known = trace.op or trace.module or trace.file
     return Origin(op=trace.op, module=trace.module, file=trace.file, line=trace.line) if known else None

@@ -13,6 +13,7 @@ from ..analysis import Assessment, describe, describe_graph, outlook
 from ..analysis.cost.sizes import describe_tensors
 from ..catalog import load_rulebook
 from ..errors import InputError
+from ..garbage import collected_rarely
 from ..gate.config.policy import listed
 from ..results import ModelResult, TargetResult
 from ..results.model import Budget, Pins
@@ -92,6 +93,7 @@ class Checker(Struct, frozen=True):
         if self.inputs is not None and not self.verify and not self.confirmer:
             raise InputError("--inputs has no effect without --verify or --confirm; add one of them")
 
+    @collected_rarely()
     def check(
         self,
         model: ModelSource,

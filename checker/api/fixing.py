@@ -14,6 +14,7 @@ from ..catalog import load_rulebook
 from ..documents import did_you_mean
 from ..errors import InputError
 from ..files import share_a_file
+from ..garbage import collected_rarely
 from ..gate.config.limits import parse_limit
 from ..gate.config.policy import listed
 from ..gate.decisions.limits import outside_budget
@@ -46,6 +47,7 @@ from .confirming import Confirming
 from .loading import load
 
 
+@collected_rarely()
 def fix(
     model: ModelSource,
     target: str,

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
+from ..garbage import RARELY
 from .check import check
 from .compare import diff, verify
 from .fix import fix
@@ -56,6 +57,5 @@ def main() -> None:
 
     Exit status: 0 pass; 1 the gate failed or the results differ; 2 bad input, bad usage, or could not verify.
     """
-    # A graph is a million small objects that live to the end. Scanning them, and again at exit, doubles the time.
-    gc.set_threshold(1_000_000, 20, 20)
-    atexit.register(gc.freeze)
+    gc.set_threshold(RARELY)
+    atexit.register(gc.freeze)  # spares a last scan of every graph

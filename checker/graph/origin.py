@@ -29,12 +29,9 @@ class Trace(NamedTuple):
     rewrite: str | None = None
 
 
-_NO_TRACE = Trace()
-
-
 def trace_of(node: onnx.NodeProto) -> Trace:
-    if not node.metadata_props and not node.name.startswith("/"):
-        return _NO_TRACE
+    if not node.metadata_props:
+        return Trace(module=_scope(node.name))
     recorded = {entry.key: entry.value for entry in node.metadata_props if isinstance(entry.value, str)}
     scopes, classes = (_quoted(recorded.get(_PREFIX + key, "")) for key in ("name_scopes", "class_hierarchy"))
     call, stack = recorded.get(_PREFIX + "fx_node"), recorded.get(_PREFIX + "stack_trace", "")

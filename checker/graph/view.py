@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from .constants import Constant
 from .model import Body, Model, standard_domain
+from .origin import Trace, trace_of
 from .signatures import Signature, attribute_value, signature
 from .symbols import Shape
 from .twins import TWINS, Twin
@@ -80,6 +81,7 @@ class Node(Struct, eq=False):
     certain: bool = False  # it belongs to a Graph.certain
     edition: object = field(default_factory=object)  # shared with the nodes of later graphs that take it over
     known_attributes: dict[str, Any] | None = None
+    known_trace: Trace | None = None
 
     @classmethod
     def of(
@@ -126,6 +128,13 @@ class Node(Struct, eq=False):
         if self.known_attributes is None:
             self.known_attributes = {attribute.name: attribute_value(attribute) for attribute in self.proto.attribute}
         return self.known_attributes
+
+    @property
+    def trace(self) -> Trace:
+        """What the exporter recorded about where it came from."""
+        if self.known_trace is None:
+            self.known_trace = trace_of(self.proto)
+        return self.known_trace
 
     def input(self, which: int | str) -> Tensor | None:
         """An input by its position, or by its name in the ONNX specification."""

@@ -68,7 +68,7 @@ class Bench:
     def large_model(self) -> Iterator[Row]:
         if not self.large:
             return
-        call = "import gc, tvm_compat; gc.disable(); tvm_compat.check({!r}, 'relax', suggest={})"
+        call = "import tvm_compat; tvm_compat.check({!r}, 'relax', suggest={})"
         plain, gains = self.costs(*(["-c", call.format(str(self.large), suggest)] for suggest in (False, True)))
         what = f"{self.large.stem} on relax: time with gains over without"
         yield what, f"{gains}; {plain}", gains.seconds / plain.seconds, 2

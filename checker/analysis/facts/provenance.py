@@ -6,46 +6,41 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from ...graph import Node
-from ...graph.origin import Trace, call_arguments, trace_of
+from ...graph import Graph, Node
+from ...graph.origin import call_arguments
 from ...rulebook.values import Unknown
-from .records import Facts, NodeFact, NodeFacts
+from .records import NodeFact, NodeFacts
 
-_TRACE = "the trace"  # no condition can spell it
 Calls = dict[Node, list[Node]]
 
 
-def _trace(facts: NodeFacts) -> Trace:
-    return facts[_TRACE]
-
-
 def _arguments(facts: NodeFacts, kind: int) -> Any:
-    call = _trace(facts).call
+    call = facts.node.trace.call
     if arguments := call_arguments(call):
         return arguments[kind]
     return call and Unknown("the arguments that the exporter recorded cannot be read")
 
 
 def _name(facts: NodeFacts) -> str | None:
-    op = _trace(facts).op
+    op = facts.node.trace.op
     return op and op.split(".")[:2][-1]
 
 
-def _by_op_call(world: Facts) -> Calls:
+def _by_op_call(graph: Graph) -> Calls:
     """A rewrite's new nodes come from one of these, which is then gone, so a trail need hold no more."""
     calls, found = defaultdict[object, list[Node]](list), {}
-    for facts in world.nodes:
-        if call := _trace(facts).call:
-            found[facts.node] = calls[facts.node.parent, call]
-            found[facts.node].append(facts.node)
+    for node in graph.all_nodes:
+        if call := node.trace.call:
+            found[node] = calls[node.parent, call]
+            found[node].append(node)
     return found
 
 
-def _by_module_call(world: Facts) -> Calls:
+def _by_module_call(graph: Graph) -> Calls:
     """The older exporter numbers a module's calls. With the newer one, a call ends at an op outside the module."""
     calls, found = dict[str, list[Node]](), {}
-    for facts in world.nodes:
-        node, trace = facts.node, _trace(facts)
+    for node in graph.all_nodes:
+        trace = node.trace
         if trace.op and not node.y.constant:
             calls = {module: nodes for module, nodes in calls.items() if f"{trace.module}.".startswith(f"{module}.")}
         if trace.module:
@@ -54,31 +49,30 @@ def _by_module_call(world: Facts) -> Calls:
     return found
 
 
-def _of_same_call(calls: Callable[[Facts], Calls]) -> NodeFact:
+def _of_same_call(calls: Callable[[Graph], Calls]) -> NodeFact:
     def fact(facts: NodeFacts) -> list[NodeFacts]:
         world = facts.world
         if calls not in world.shared:
-            world.shared[calls] = calls(world)
+            world.shared[calls] = calls(world.graph)
         return world.visit_all(world.shared[calls].get(facts.node, ()))
 
     return fact
 
 
 PROVENANCE_TABLE: dict[str, NodeFact] = {
-    _TRACE: lambda f: trace_of(f.node.proto),
     "passes": lambda f: list(f.world.lowered.history(f.node).passes),
     "unit": lambda f: f.world.visit_all(f.world.lowered.unit_of(f.node).nodes),
     "unit_name": lambda f: f.world.lowered.unit_of(f.node).name,
     "lead": lambda f: f.world.visit(f.world.lowered.unit_of(f.node).lead),
-    "source_op": lambda f: f[_TRACE].op,
+    "source_op": lambda f: f.node.trace.op,
     "source_name": _name,
-    "source_call": lambda f: f[_TRACE].call,
-    "source_code": lambda f: f[_TRACE].code,
+    "source_call": lambda f: f.node.trace.call,
+    "source_code": lambda f: f.node.trace.code,
     "source_args": lambda f: _arguments(f, 0),
     "source_kwargs": lambda f: _arguments(f, 1),
-    "source_class": lambda f: f[_TRACE].module_class,
-    "source_module": lambda f: f[_TRACE].module,
+    "source_class": lambda f: f.node.trace.module_class,
+    "source_module": lambda f: f.node.trace.module,
     "source_nodes": _of_same_call(_by_op_call),
     "scope_nodes": _of_same_call(_by_module_call),
-    "rewritten": lambda f: f[_TRACE].rewrite,
+    "rewritten": lambda f: f.node.trace.rewrite,
 }
