@@ -15,6 +15,7 @@ import onnx
 
 from ..files import staged
 from ..graph import Graph
+from ..graph.pins import run_time_inputs
 from ..results import Confirmation, TargetResult
 from ..rulebook import Setup
 from .compiler import Observation, examine, observe
@@ -105,6 +106,8 @@ class Compilers:
                 raise CannotAsk(
                     "it takes the model but cannot run it here, so the predicted wrong result stands untested"
                 )
+            if seen.answer.outcome == "ok" and not set(run_time_inputs(graph.model)) <= set(inputs or ()):
+                _require_plain_faults(setup, result)
         except CannotAsk as error:
             return Confirmation(status="not-run", compiler=compiler, detail=str(error))
         confirmation = _confirmation(compiler, seen.answer, result)
@@ -114,6 +117,15 @@ class Compilers:
             _write_reproducer(smallest_disagreement(seen, worker, setup, self._timeout), compiler, setup, reproducer)
             confirmation.reproducer = str(reproducer)
         return confirmation
+
+
+def _require_plain_faults(setup: Setup, result: TargetResult) -> None:
+    """Generated inputs cannot clear a fault that only some inputs show."""
+    for finding in result.findings:
+        if finding.effect == "miscompiled" and setup.target.knowledge.rules[finding.rule].spec.some_inputs:
+            raise CannotAsk(
+                f"only some inputs show {finding.rule}, and the generated ones did not; pass real ones with --inputs"
+            )
 
 
 def _confirmation(compiler: str, answer: Answer, result: TargetResult) -> Confirmation:

@@ -141,6 +141,7 @@ class Rule(Scoped, kw_only=True):
     advice: str | list[Advice] | None = None
     guess: Source = False
     once: bool = False
+    some_inputs: bool = False  # only some values or sizes show the fault, so a test can miss it
     rewrite: Rewrite | list[Rewrite] = []
     automatic: bool = False  # the backend makes that rewrite by itself
     source: str | None = None

@@ -196,6 +196,7 @@ rules:
     ops: [IsInf]
     require: detect_negative and detect_positive
     otherwise: miscompiled
+    some_inputs: true
     message: detect_negative and detect_positive are ignored, so both infinities give true
     why: The converter reads neither attribute.
     rewrite: signed-isinf

@@ -72,6 +72,7 @@ rules:
     when: target_shape.form == 'tensor'
     require: target_has_no_idle_one
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       a 1 in the run-time target {target_shape.name} shrinks that axis of the input {x.shape} to 1 instead of keeping it
     why: A run-time target becomes the output's shape as it is, without being broadcast against the input's.

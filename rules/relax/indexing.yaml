@@ -28,6 +28,7 @@ rules:
     versions: "<0.27"
     require: not negative_index
     otherwise: miscompiled
+    some_inputs: true
     message: a negative index in {index_tensor.name} is not counted from the end, and gives wrong values
     why: The converter hands the indices to TVM as they are. Only Gather and ScatterElements wrap them.
     advice: Add the axis's size to negative indices, or use TVM 0.27.
@@ -124,6 +125,7 @@ rules:
     when: not surely(index_tensor.dims == x.dims)
     require: not negative_index
     otherwise: miscompiled
+    some_inputs: true
     message: a negative index in {index_tensor.name} writes outside the tensor, which can crash the process
     why: Unless the indices have the data's shape, the converter makes a ScatterND of them without wrapping them.
     advice: Add the axis's size to negative indices, or export with opset 11 or later.

@@ -48,6 +48,7 @@ rules:
     when: y.form == 'tensor'
     require: not negative_index
     otherwise: miscompiled
+    some_inputs: true
     message: a negative index in {index_tensor.name} is not counted from the end, and gives wrong values
     why: The converter hands it to TVM's take, which clips it to 0 before 0.18, and then reads outside the tensor.
     rewrite: wrap-indices
@@ -183,6 +184,7 @@ rules:
     ops: [NonMaxSuppression]
     versions: "==0.22"
     then: miscompiled
+    some_inputs: true
     message: the result has as many rows as the limit allows, even when fewer boxes are selected
     why: This release does not trim the result.
     source: https://github.com/apache/tvm/pull/18676
@@ -209,6 +211,7 @@ rules:
     ops: [Round]
     versions: "<0.24"
     then: miscompiled
+    some_inputs: true
     message: a value halfway between two integers is rounded away from zero, and not to the even one
     why: The op is lowered to C's round.
     source: https://github.com/apache/tvm/pull/19367

@@ -193,6 +193,7 @@ rules:
     when: opset in [11, 12]
     require: len(operands) == 1
     otherwise: miscompiled
+    some_inputs: true
     message: the bounds are ignored at opset {opset}, so nothing is clipped
     why: Below opset 13 the converter looks for the bounds in attributes, which opset 11 replaced by inputs.
     advice: Export with opset 13 or later.
@@ -235,6 +236,7 @@ rules:
     versions: "<0.24"
     require: input('axis').form == 'constant'
     otherwise: miscompiled
+    some_inputs: true
     message: the sum runs along axis 0
     why: A run-time axis is taken to be 0.
     rewrite: fold-constants
@@ -311,6 +313,7 @@ rules:
     versions: "<0.18"
     require: not late_layout
     otherwise: miscompiled
+    some_inputs: true
     message: the run-time diagonal {input('k').name} is ignored, and the main one is used
     why: The converter takes any k that is not a constant to be 0.
     rewrite: fold-constants

@@ -109,6 +109,7 @@ rules:
     when: ceil_mode and not same_padding
     require: surely(all(exact <= given for exact, given in zip(exact_pads_end, pads_end)))
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       the last values are too large {'because' if known(input_size) else 'for the sizes at which'} ceil_mode's last
       window overhangs the padded input

@@ -34,6 +34,7 @@ rules:
     when: x.dtype == 'float16'
     require: not sum_stalls
     otherwise: miscompiled
+    some_inputs: true
     message: "{summed_terms} terms are added up in float16, and the sum falls short if they mostly share a sign"
     why: The accumulator has the type of the data. Sums of 4096 positive terms were off by 8 to 33%.
     rewrite: compute-in-float32

@@ -206,6 +206,7 @@ rules:
     when: samples_by_scale
     require: not samples_moved
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       the input is sampled at the wrong places {'because' if known(x.shape[2:]) else 'whenever'} its size {x.shape[2:]}
       times the scales {scales[2:]} is not a whole number

@@ -161,6 +161,7 @@ rules:
     when: sorted(forms) == ['constant', 'shape']
     require: false_is_right
     otherwise: miscompiled
+    some_inputs: true
     message: comparing {left.value} with {right.value} gives false even where the sizes are equal
     why: >-
       The importer compares the structure of the two sides, and a size never has that of a plain number. Exporters'

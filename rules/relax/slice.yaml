@@ -139,6 +139,7 @@ rules:
     when: slices_by_numbers and not x.fixed
     require: starts_are_inside
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       the start {starts} {'is not counted from the end, so it' if min(starts) < 0 else 'is not clamped, so a shorter axis'}
       reads outside the tensor
@@ -159,6 +160,7 @@ rules:
     when: slices_data and late_bounds
     require: surely(input('starts').nonnegative) or starts_are_sizes
     otherwise: miscompiled
+    some_inputs: true
     message: a negative start in {input('starts').name} is not counted from the end, and reads outside the tensor
     why: With run-time bounds the output's shape is right, but the data is read from the raw start.
     advice: The result is right while no start is negative. Add the axis's size to negative starts, or use TVM 0.27.
@@ -212,6 +214,7 @@ rules:
     when: slices_data and symbolic_bounds and not cuts_table
     require: not negative_start and ends_are_inside
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       the bounds {held_starts} to {held_ends} are not wrapped or clamped, so the output has the wrong size whenever the
       start is negative or the end exceeds the axis

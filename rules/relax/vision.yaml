@@ -64,6 +64,7 @@ rules:
     ops: [NonMaxSuppression]
     require: all(t.form == 'constant' for t in nms_limits)
     otherwise: miscompiled
+    some_inputs: true
     message: >-
       {join([t.name for t in nms_limits if t.form != 'constant'])} is ignored, and a fixed box limit or threshold is
       used instead
@@ -125,6 +126,7 @@ rules:
     ops: [NonMaxSuppression]
     require: not shape_readers
     otherwise: miscompiled
+    some_inputs: true
     message: "{join(shape_readers)} sees as many boxes as the limit allows, even when fewer are selected"
     why: The importer gives the result its largest possible shape, and only legalization trims it.
     advice: End the model at the NonMaxSuppression, or read its result with Gather.

@@ -12,6 +12,7 @@ rules:
     when: input('min').literal or input('max').literal
     require: input('min').literal and input('max').literal
     otherwise: miscompiled
+    some_inputs: true
     message: only one bound is a constant, and it is dropped, so values pass unclipped
     why: The converter takes a constant bound off the inputs, but uses it only if the other is a constant too.
     rewrite: bound-clip

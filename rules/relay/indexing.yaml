@@ -11,6 +11,7 @@ rules:
     when: input('indices').frozen
     require: not surely(min(indices) < 0)
     otherwise: miscompiled
+    some_inputs: true
     message: a negative index is not counted from the end
     why: The converter hands the indices to TVM as they are, which then reads or writes outside the tensor.
     rewrite: wrap-indices

@@ -137,6 +137,7 @@ rules:
     when: input('sequence_lens').frozen and not reads_lengths
     require: not surely(min(input('sequence_lens').value) < x.shape[0])
     otherwise: miscompiled
+    some_inputs: true
     message: sequence_lens is ignored, so every sequence runs for all {x.shape[0]} steps
     why: Only the converter of GRU reads it, from 0.12.
     source: *importer

@@ -140,6 +140,7 @@ rules:
     when: x.dtype == 'float16' and x.static and not terms_may_cancel
     require: summed_terms < 2048
     otherwise: miscompiled
+    some_inputs: true
     message: "{summed_terms} terms are added up in float16, and the sum falls short if they mostly share a sign"
     why: The accumulator has the type of the data, so adding a term of average size no longer changes it.
     rewrite: compute-in-float32

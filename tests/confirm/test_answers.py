@@ -65,6 +65,17 @@ def test_the_compiler_overrules_a_rule(stand_in):
     assert (status, said["status"], said["detail"]) == (0, "disagrees", "outcome is ok, predicted rejected")
 
 
+def test_only_the_users_inputs_clear_a_fault_that_some_inputs_show(stand_in):
+    rule = "rules: [{id: relax/rare, ops: [Relu], then: miscompiled, some_inputs: %s, why: Because.}]"
+    assert confirmed(model(), *stand_in(), *rules("relax", rule % "false"))[0] == 0
+    status, said = confirmed("m.onnx", *stand_in(), *rules("relax", rule % "true"))
+    assert (status, said["status"]) == (2, "not-run")
+    assert "--inputs" in said["detail"]
+    np.savez("real.npz", x=np.ones((2, 3), np.float32))
+    status, said = confirmed("m.onnx", *stand_in(), "--rules", "rules", "--inputs", "real.npz")
+    assert (status, said["status"]) == (0, "disagrees")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals")
 def test_being_killed_says_nothing_of_the_model(stand_in):
     status, said = confirmed(model(), *stand_in(does="run out of memory"))

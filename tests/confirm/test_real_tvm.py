@@ -29,6 +29,13 @@ def test_a_fault_that_only_unusual_values_show_is_not_cleared(real_tvm):
     assert (status, said["status"], said["outcome"]) == (1, "agrees", "miscompiled")
 
 
+def test_an_ignored_run_time_threshold_is_not_cleared(real_tvm):
+    text = "(float[1,4,4] b, float[1,1,4] s, float iou) => (y) <int64 n = {2}> { y = NonMaxSuppression(b, s, n, iou) }"
+    for seed in "012":
+        status, said = confirmed(model(text), *real_tvm, "--seed", seed)
+        assert (status, said["status"]) in [(1, "agrees"), (2, "not-run")]
+
+
 def test_dims_that_are_named_by_a_formula_are_fed_to_fit(real_tvm):
     assert confirmed(model('(float[N,"N + 1"] x) => (y) { y = Relu(x) }'), *real_tvm)[1]["outcome"] == "ok"
 
