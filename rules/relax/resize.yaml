@@ -201,6 +201,24 @@ rules:
         - '(float[1,1,4,4] x) => (y) <int64[4] s = {1, 1, 1, 3}>
            { y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , , s) }'
 
+  - id: relax/resize-corners-may-reach-one
+    ops: [Resize]
+    when: by_scales and mode != 'nearest' and coordinate_transformation_mode == 'align_corners'
+    require: all(scale >= 1 or known(size) for scale, size in zip(scales[2:], y.shape[2:]))
+    otherwise: risk
+    message: the values are wrong for an input so small that an axis of {y.shape[2:]} comes to 1
+    why: The coordinate formula divides by the output size minus 1.
+    advice: Pin the input shapes, unless every input that you feed is large enough.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/image/resize.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[1,1,4,W] x) => (y) <float[4] s = {1, 1, 1, 2}>
+           { y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , s) }'
+      fail:
+        - '(float[1,1,4,W] x) => (y) <float[4] s = {1, 1, 1, 0.5}>
+           { y = Resize<mode="linear", coordinate_transformation_mode="align_corners">(x, , s) }'
+
   - id: relax/resize-fractional-scale
     ops: [Resize, Upsample]
     when: samples_by_scale

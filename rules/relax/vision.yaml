@@ -12,6 +12,9 @@ define:
   shape_readers:
     doc: The ops that read the importer's shape for this node's result.
     value: "[user.op for user in y.consumers if user.reads_shape or user.op == 'Shape']"
+  samples_by_box_size:
+    doc: The number of samples follows the size of the box, which only output_half_pixel raises to one pixel.
+    value: sampling_ratio <= 0 and coordinate_transformation_mode == 'half_pixel'
 
 rules:
   - id: relax/roialign-scale
@@ -45,6 +48,36 @@ rules:
         - '(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}>
            { y = RoiAlign<sampling_ratio=2>(x, r, b) }'
       fail: ['(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 6}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
+
+  - id: relax/roialign-empty-box
+    ops: [RoiAlign]
+    versions: ">=0.27"
+    when: samples_by_box_size and known(input('rois').value)
+    require: all(box[2] > box[0] and box[3] > box[1] for box in input('rois').value)
+    otherwise: miscompiled
+    message: a box in {input('rois').name} has no width or height, and its result is never written
+    why: Such a box gets no samples, and TVM then leaves the output as it found it instead of writing 0.
+    advice: Export with a fixed sampling_ratio, such as 2.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/vision/roi_align.py
+    evidence: run
+    examples:
+      pass: ['(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 2.5}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
+      fail: ['(float[1,1,8,8] x) => (y) <float[1,4] r = {2, 2, 6, 2}, int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
+
+  - id: relax/roialign-box-may-be-empty
+    ops: [RoiAlign]
+    versions: ">=0.27"
+    when: samples_by_box_size
+    require: known(input('rois').value)
+    otherwise: risk
+    message: if a box in {input('rois').name} has no width or height, its result is never written
+    why: Such a box gets no samples, and TVM then leaves the output as it found it instead of writing 0.
+    advice: Export with a fixed sampling_ratio, such as 2, or drop empty boxes first.
+    source: https://github.com/apache/tvm/blob/v0.26.0/python/tvm/topi/vision/roi_align.py
+    evidence: run
+    examples:
+      pass: ['(float[1,1,8,8] x, float[1,4] r) => (y) <int64[1] b = {0}> { y = RoiAlign<sampling_ratio=2>(x, r, b) }']
+      fail: ['(float[1,1,8,8] x, float[1,4] r) => (y) <int64[1] b = {0}> { y = RoiAlign(x, r, b) }']
 
   - id: relax/roialign-max
     ops: [RoiAlign]
