@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import click
 
-from ..gate.config.limits import parse_limit
 from ..gate.config.spelling import parse_dim, parse_pairs, parse_shape, parse_value
 from ..report import FORMATS
 
@@ -62,6 +61,8 @@ def pins(command: Command) -> Command:
 
 def limit(flag: str, metavar: str, help_text: str) -> Callable[[Command], Command]:
     def parse(ctx: click.Context, param: click.Parameter, text: str | None) -> Any:
+        from ..gate.config.limits import parse_limit  # with msgspec, which --help does without
+
         return parse_limit(str(param.name), text)
 
     return click.option(flag, metavar=metavar, callback=parse, help=help_text)
