@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import stat
 from collections.abc import Iterator
+from mmap import ACCESS_COPY, mmap
 from pathlib import Path
 
 import onnx
@@ -92,7 +93,9 @@ def _parse(path: Path) -> onnx.ModelProto:
                 raise InputError(cause)
         if status.st_size >= MAX_FILE_BYTES:
             raise InputError("no ONNX file can be 2 GiB or more; pass the .onnx file, saved with external data")
-        return onnx.load(path, format="protobuf", load_external_data=False)
+        with path.open("rb") as file:  # mapped, since reading would copy the weights once more before protobuf does
+            content = memoryview(mmap(file.fileno(), 0, access=ACCESS_COPY))
+        return onnx.ModelProto.FromString(content)  # type: ignore[arg-type]
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}; check the path") from error
     except DecodeError as error:
