@@ -74,7 +74,7 @@ passes:
   - name: find-integer-forms
     doc: Going forwards from each DequantizeLinear, marks the ops that could run on its integers.
     ops: &convertible [$keeps_quantization, $takes_output_quantization, $accumulates, QuantizeLinear]
-    when: fusing and 'find-integer-forms' not in passes and has_integer_form
+    when: dequantized_operands and fusing and 'find-integer-forms' not in passes and has_integer_form
     merge: node
     repeat: true
 

@@ -59,11 +59,21 @@ def _of_same_call(calls: Callable[[Graph], Calls]) -> NodeFact:
     return fact
 
 
+def _unit(facts: NodeFacts) -> list[NodeFacts]:
+    unit = facts.world.lowered.grouped.get(facts.node)
+    return facts.world.visit_all(unit.nodes) if unit else [facts]
+
+
+def _lead(facts: NodeFacts) -> NodeFacts:
+    unit = facts.world.lowered.grouped.get(facts.node)
+    return facts.world.visit(unit.lead) if unit else facts
+
+
 PROVENANCE_TABLE: dict[str, NodeFact] = {
     "passes": lambda f: list(f.world.lowered.history(f.node).passes),
-    "unit": lambda f: f.world.visit_all(f.world.lowered.unit_of(f.node).nodes),
+    "unit": _unit,
     "unit_name": lambda f: f.world.lowered.unit_of(f.node).name,
-    "lead": lambda f: f.world.visit(f.world.lowered.unit_of(f.node).lead),
+    "lead": _lead,
     "source_op": lambda f: f.node.trace.op,
     "source_name": _name,
     "source_call": lambda f: f.node.trace.call,
