@@ -11,8 +11,10 @@ RARELY = 1_000_000  # new objects between two collections
 
 @contextmanager
 def collected_rarely() -> Iterator[None]:
-    """Leaves alone a caller, or another thread, that has done the same."""
+    """Leaves the setting alone if the caller, or another thread, has done as much."""
     usual = gc.get_threshold()
+    if gc.isenabled() and usual[0] > gc.get_count()[0] > RARELY:
+        gc.collect(0)  # what earlier models left
     if not 0 < usual[0] < RARELY:
         yield
         return
