@@ -55,6 +55,24 @@ define:
     doc: The type of the integers behind a node's result, once the node is converted.
     cases: [{ops: [DequantizeLinear], value: zero_point_input.dtype}]
     value: y.dtype
+  clip_quantizer:
+    doc: The node whose scale a clip works in. That inside a HardSigmoid or HardSwish follows an add, and so the output's.
+    cases:
+      - {ops: [Clip], when: x.producer.op == 'DequantizeLinear' and has('min') and has('max'), value: x.producer}
+      - {ops: [HardSigmoid, HardSwish], when: y.sole_consumer.op == 'QuantizeLinear', value: y.sole_consumer}
+  integer_bounds:
+    doc: The bounds of its clip, in steps. The pass does not limit them to the integer type.
+    cases:
+      - when: clip_quantizer.scale_input.size == 1
+        value: >-
+          [bound / max(clip_quantizer.scale_input.value) + (max(clip_quantizer.zero_point_input.value) or 0)
+           for bound in (flat([attr('min'), attr('max')]) if op == 'Clip' else [0, 1])]
+  unsigned_bounds:
+    doc: Those bounds of a converted node, counted from the least value of its type.
+    value: "[bound + (128 if x.dtype == 'int8' else 0) for bound in attr('integer_bounds')]"
+  clips_nothing:
+    doc: SimplifyExpr removes a clip whose bounds take in the whole type.
+    cases: [{versions: ">=0.13", value: "unsigned_bounds[0] <= 0 and unsigned_bounds[1] >= 255"}]
   leading_integers:
     doc: The first operand that is or was quantized.
     value: dequantized_operands[0]
@@ -85,6 +103,7 @@ passes:
       'find-integer-forms' in passes and 'close-regions' not in passes
       and (op == 'QuantizeLinear' or any('close-regions' in user.passes for user in flat([t.consumers for t in outputs])))
     merge: node
+    attributes: {integer_bounds: integer_bounds if known(integer_bounds) else none}
     repeat: true
 
   - name: drop-idle-quantize
@@ -130,6 +149,34 @@ rules:
         - >-
           (uint8[1,2,6,6] x, uint8[2,2,3,3] W, float S, uint8 Z) => (y)
           { c = QLinearConv(x, S, Z, W, S, Z, S, Z) y = com.microsoft.QLinearAveragePool<kernel_shape=[2,2]>(c, S, Z, S, Z) }
+
+  - id: relay/fused-clip-bounds
+    ops: [Clip, HardSigmoid, HardSwish]
+    versions: ">=0.10"
+    when: integer and has('integer_bounds') and x.dtype in ['int8', 'uint8'] and not clips_nothing
+    require: all(-1 < bound < 256 for bound in unsigned_bounds)
+    otherwise: rejected
+    keep_placement: partitions_before_build
+    message: under qdq=fuse, the bounds of its clip become {attr('integer_bounds')} steps, which {x.dtype} cannot hold
+    why: The pass converts each bound with the scale and zero point there, and the build refuses one past the type.
+    advice: Remove a bound that the quantized values cannot reach, widen their range, or leave qdq at keep.
+    source: https://github.com/apache/tvm/blob/v0.19.0/python/tvm/relay/transform/fake_quantization_to_integer.py#L375
+    examples:
+      options: {qdq: fuse}
+      pass:
+        - >-
+          (int8[4] x) => (y) <float s = {0.1}, int8 z = {0}, float low = {0}, float high = {6}>
+          { a = DequantizeLinear(x, s, z) c = Clip(a, low, high) y = QuantizeLinear(c, s, z) }
+        - >-
+          (uint8[4] x) => (y) <float s = {0.02}, uint8 z = {0}, float low = {0}, float high = {6}>
+          { a = DequantizeLinear(x, s, z) c = Clip(a, low, high) y = QuantizeLinear(c, s, z) }
+      fail:
+        - >-
+          (int8[4] x) => (y) <float s = {0.03}, int8 z = {0}, float low = {0}, float high = {6}>
+          { a = DequantizeLinear(x, s, z) c = Clip(a, low, high) y = QuantizeLinear(c, s, z) }
+        - >-
+          (int8[4] x) => (y) <float s = {0.004}, int8 z = {-43}>
+          { a = DequantizeLinear(x, s, z) h = HardSwish(a) y = QuantizeLinear(h, s, z) }
 
   - id: relay/fused-matmul-per-channel
     ops: [MatMul]

@@ -20,6 +20,41 @@ rules:
       pass: ['(float[3,4] x) => (y) <int64[2,1] i = {2,0}> { y = GatherND(x, i) }']
       fail: ['(float[3,4] x) => (y) <int64[2,1] i = {-1,0}> { y = GatherND(x, i) }']
 
+  - id: relay/gather-negative-axis
+    ops: &wrapped [Gather, GatherElements]
+    versions: ">=0.8"
+    when: axis < 0 and input('indices').frozen and surely(min(indices) < 0)
+    require: x.shape[0] == x.shape[axis] or op == 'Gather' and min(indices) == -1 and x.shape[0] > x.shape[axis]
+    otherwise: miscompiled
+    message: along axis {axis}, a negative index is counted back from {x.shape[0]} instead of {x.shape[axis]}
+    why: &first_size >-
+      The converter looks the axis up in the shape with a take, which clips a negative one to 0. Gather clips its
+      indices too, which can hide the fault for -1.
+    advice: Export with an axis or indices that are not negative.
+    rewrite: wrap-indices
+    source: *importer
+    examples:
+      pass:
+        - '(float[3,5] x) => (y) <int64[1] i = {-1}> { y = Gather<axis=1>(x, i) }'
+        - '(float[5,3] x) => (y) <int64[1] i = {-1}> { y = Gather<axis=-1>(x, i) }'
+      fail:
+        - '(float[3,5] x) => (y) <int64[1] i = {-1}> { y = Gather<axis=-1>(x, i) }'
+        - '(float[2,5] x) => (y) <int64[2,1] i = {-1,-2}> { y = GatherElements<axis=-1>(x, i) }'
+
+  - id: relay/gather-negative-axis-at-run-time
+    ops: *wrapped
+    versions: ">=0.8"
+    when: axis < 0 and not input('indices').frozen and not surely(x.shape[0] == x.shape[axis])
+    require: input('indices').nonnegative
+    otherwise: risk
+    message: along axis {axis}, the result is wrong whenever an index in {input('indices').name} is negative
+    why: *first_size
+    advice: Feed no negative index, or export with an axis that is not negative.
+    source: *importer
+    examples:
+      pass: ['(float[3,5] x, int64[1] i) => (y) { y = Gather<axis=1>(x, i) }']
+      fail: ['(float[3,5] x, int64[1] i) => (y) { y = Gather<axis=-1>(x, i) }']
+
   - id: relay/run-time-indices
     ops: *unwrapped
     when: not input('indices').frozen
