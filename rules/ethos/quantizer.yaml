@@ -158,6 +158,9 @@ rules:
       fail:
         - graph: '(float[1,4,8] x) => (y) <int64[1] a = {-1}> { y = ReduceSum(x, a) }'
           torch: {y: aten.sum.dim_IntList in torch.nn.modules.distance.CosineSimilarity}
+        - '(float[1,4,8] x, float[1,4,8] k) => (y) <int64[1] a = {-1}, float e = {1e-8}, float K = {2}>
+           { p = Mul(x, k) ["/ReduceSum"] d = ReduceSum<keepdims=0>(p, a) q = Mul(x, x) s = ReduceSum<keepdims=0>(q, a)
+             n = Mul(s, K) r = Sqrt(n) m = Max(r, e) y = Div(d, m) }'
 
   - id: ethos/max-with-indices
     ops: [ReduceMax, ReduceMin]

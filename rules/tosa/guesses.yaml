@@ -108,6 +108,16 @@ patterns:
       floored = Clip(norm)
       y = Expand(floored, _)
     when: not floored.producer.has_upper_bound
+  older_cosine:
+    doc: F.cosine_similarity from the older exporter, which takes one root of both squared norms.
+    match: |
+      products = Mul(x, other)
+      dot = ReduceSum(products)
+      squared_norms = Mul(_, _)
+      norms = Sqrt(squared_norms)
+      floored = Max(norms, eps)
+      y = Div(dot, floored)
+    when: eps.constant and all(t.producer.op == 'ReduceSum' or t.constant for t in squared_norms.producer.operands)
   any_true:
     doc: torch.any, as the maximum of a mask.
     match: |
@@ -202,6 +212,7 @@ define:
         when: opset >= 10 and not has('ceil_mode')
         value: "text('adaptive_max_pool', spatial_rank, 'd')"
       - {ops: [Expand], when: "input('shape').producer.op == 'Shape'", value: "'expand_as'"}
+      - {ops: [ReduceSum], when: older_cosine, value: "'cosine_similarity'"}
       # nn.ReLU6 would be alone in its module.
       - ops: [Clip]
         when: clips_to_six and (not source_module or any(n != node and not n.y.foldable for n in scope_nodes))
