@@ -52,12 +52,11 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tvm-compat", prog_name="tvm-compat")
-@click.pass_context
-def main(ctx: click.Context) -> None:
+def main() -> None:
     """Predict what a compiler will do with an ONNX model, and fix what it gets wrong.
 
     Exit status: 0 pass; 1 the gate failed or the results differ; 2 bad input, bad usage, or could not verify.
     """
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or numpy's idle threads each spin for 0.1 s on import
-    gc.set_threshold(RARELY * (10 if ctx.invoked_subcommand == "check" else 1))  # it collects between models
+    gc.set_threshold(RARELY * 10)  # check collects between models
     atexit.register(gc.freeze)  # spares a last scan of every graph
