@@ -109,6 +109,23 @@ def test_the_memory_mode_decides_what_sram_holds():
     assert judge(TWO_CONVS, "ethos-u85", memory_mode="Dedicated_Sram_384KB").memory.sram_bytes == 384 * 1024
 
 
+@pytest.mark.parametrize(
+    ("size", "coordinates", "vela"),
+    [
+        (48, "half_pixel", 46_080),
+        (72, "half_pixel", 414_720),
+        (48, "align_corners", 184_320),
+        (47, "align_corners", 44_560),
+    ],
+)
+def test_a_bilinear_resize_needs_int32_unless_it_can_shift(size, coordinates, vela):
+    model = f"""(float[1,16,24,24] x, float[16,16,1,1] V, float[4,16,1,1] W) => (y)
+        <int64[4] s = {{1, 16, {size}, {size}}}>
+        {{ a = Conv(x, V) b = Resize<mode="linear", coordinate_transformation_mode="{coordinates}">(a, , , s)
+           y = Conv(b, W) }}"""
+    assert judge(model, "ethos-u85").memory.sram_bytes == vela
+
+
 def test_a_node_of_unknown_placement_leaves_sram_open(judged):
     memory = judged(MODEL % "", "(float[4] x) => (y) { y = Sin(x) }").memory
     assert (memory.peak_activation_bytes, memory.sram_bytes, memory.flash_bytes) == (32, None, None)
