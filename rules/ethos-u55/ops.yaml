@@ -102,6 +102,23 @@ rules:
       pass: ['(float[4,8] x) => (y) <int64 i = {3}> { y = Gather(x, i) }']
       fail: ['(float[10,8] Table, int32[6] i) => (y) { y = Gather(Table, i) }']
 
+  - id: ethos-u55/index-tensor
+    ops: [GatherND]
+    when: torch_op == 'index'
+    then: fallback
+    message: indexing with a tensor or a list runs on the host
+    why: >-
+      The U55 has no gather operation. From 1.6 the backend turns a stored index into slices, but not an int64 one, which
+      the quantizer has put a cast behind.
+    advice: Write it as torch.cat of slices, or reorder the weights of the layer before.
+    source: https://github.com/pytorch/executorch/blob/v1.6.0/backends/arm/operator_support/ethos_u55_support.py
+    evidence: run
+    examples:
+      pass: ['(float[4,8] x) => (y) <int64 i = {3}> { y = Gather(x, i) }']
+      fail:
+        - graph: '(float[4,8] x) => (y) <int64[2,1] i = {3,0}> { y = GatherND(x, i) }'
+          torch: {y: "aten.index.Tensor(%x, [%b_order])"}
+
   - id: ethos-u55/cast-from-int32
     ops: [Cast]
     versions: ">=1.1"
