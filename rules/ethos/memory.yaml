@@ -92,10 +92,10 @@ flows:
   in_bricks:
     doc: >-
       Vela stores it as NHCWB16, with the channels rounded up to 16. That needs every op around it to see the same width
-      and channels, and each part of a concatenation to fill whole bricks.
+      and channels, and each part of a concatenation to start a brick.
     cases:
       - {ops: [$rearranging], value: false}
-      - {ops: [Concat], value: all(t.channels % 16 == 0 for t in operands)}
+      - {ops: [Concat], value: "all(t.channels % 16 == 0 for t in operands[:-1])"}
       - {when: tensor.sole_consumer.op == 'Concat', value: tensor.sole_consumer.y.in_bricks}
       - {value: tensor.rank >= 3 and not any(user.op in rearranging for user in tensor.consumers)}
   slack_cycles:
