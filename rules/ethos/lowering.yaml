@@ -44,6 +44,12 @@ define:
     doc: Its result leaves channels last and has further users, with sizes for which that moves data.
     value: >-
       len(working_users) + y.is_output > 1 and y.transposed_back and y.shape[1] > 1 and prod(y.shape[2:]) > 1
+  undoes_its_producer:
+    doc: It gives back the tensor that the reshape or transposition before it read.
+    cases:
+      - {ops: [$reshaping], value: x.producer.op in reshaping and surely(x.producer.x.shape == y.shape)}
+      - {ops: [Transpose], value: "x.producer.op == 'Transpose' and [x.producer.perm[i] for i in perm] == range(y.rank)"}
+    value: false
 
 rules:
   - id: ethos/table-before-average-pool
@@ -85,3 +91,27 @@ rules:
         - '(float[1,2,4,4] x, float[2,2,1,1] W) => (a, y) { a = Conv(x, W) s = Sigmoid(a) y = Conv(s, W) }'
         - '(float[1,2,4,4] x, float[2,2,1,1] W) => (y) { a = Conv(x, W) b = Conv(a, W) s = Shape(a) y = Reshape(b, s) }'
       fail: ['(float[1,2,4,4] x, float[2,2,1,1] W) => (a, y) { a = Conv(x, W) y = Conv(a, W) }']
+
+  - id: ethos/returns-its-input
+    scope: partition
+    versions: ">=1.6"
+    when: any(n.holds_partition for n in nodes)
+    at: >-
+      undoes_its_producer and x.producer in nodes and x.producer.x.producer not in nodes
+      and (y.is_output or any(user not in nodes and (user.delegated or op == 'Transpose') for user in working_users))
+    then: rejected
+    message: Vela refuses a delegate that returns its own input, which is what this and the op before it amount to
+    why: >-
+      The backend removes reshapes and transpositions that cancel out, and then no op writes that output. Reshapes
+      that a host op reads stay on the host, and do no harm.
+    advice: Leave both ops out, and use the tensor itself.
+    source: https://github.com/pytorch/executorch/blob/v1.6.0/backends/arm/arm_vela.py
+    evidence: run
+    examples:
+      pass:
+        - '(float[2,4] x) => (y) { a = Transpose<perm=[1,0]>(x) b = Transpose<perm=[1,0]>(a) y = Relu(b) }'
+        - '(float[2,4] x) => (y) <int64[2] s = {2,4}> { a = Flatten<axis=0>(x) y = Reshape(a, s) }'
+        - '(float[2,4] x) => (y) { r = Relu(x) a = Transpose<perm=[1,0]>(r) y = Transpose<perm=[1,0]>(a) }'
+      fail:
+        - '(float[2,4] x) => (b, y) { a = Transpose<perm=[1,0]>(x) b = Transpose<perm=[1,0]>(a) y = Relu(b) }'
+        - '(float[2,4] x) => (b, y) <int64[2] s = {2,4}> { a = Flatten<axis=0>(x) b = Reshape(a, s) y = Relu(x) }'
