@@ -161,5 +161,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "known": _known,
     "surely": lambda value: type(value) is not Unknown and bool(value),
     "is_number": lambda value: isinstance(value, int | float) if type(value) is not Unknown else Unknown(value.reason),
+    "is_int": lambda value: type(value) is int if type(value) is not Unknown else Unknown(value.reason),
 }
-ONE_ARGUMENT = frozenset({"all", "any", "len", "abs", "floor", "ceil", "round", "flat", "known", "surely", "is_number"})
+ONE_ARGUMENT = frozenset(
+    {"all", "any", "len", "abs", "floor", "ceil", "round", "flat", "known", "surely", "is_number", "is_int"}
+)

@@ -4,6 +4,8 @@ sets:
   promoting: [
     Acos, Acosh, Asin, Asinh, Atan, Atanh, Cos, Cosh, Erf, Exp, Log, Reciprocal, Sigmoid, Sin, Sinh, Sqrt, Tan, Tanh,
   ]
+  # These keep the type of their operand, and nothing rescales it first.
+  type_keeping: [Ceil, Celu, Elu, Floor, Gelu, HardSigmoid, HardSwish, MaxPool, Neg, Selu, Swish]
   channels_last_ops: [Conv, ConvTranspose, MaxPool, AveragePool, GlobalAveragePool, Resize, Upsample]
 
 flows:
@@ -12,10 +14,14 @@ flows:
     cases:
       - {when: not delegated, value: false}
       - {ops: [$promoting], value: true}
+      # x ** 2 keeps the type and x ** 2.0 does not, which only a trace tells apart.
+      - {ops: [Pow], when: "traced and is_int(source_args[1])", value: x.typed_as_float}
       - {ops: [Pow], value: constant_exponent}
       - {ops: [Div], when: "older_export and x.constant and x.size == 1 and w.producer.op == 'Sqrt'", value: true}
       - {when: "torch_op in ['log10', 'expm1']", value: true}
-      - {when: borrows or op == 'MaxPool', value: any(t.typed_as_float for t in operands)}
+      - {ops: [Mul], when: torch_op == 'silu', value: any(t.typed_as_float for t in operands if t.producer not in unit)}
+      - {ops: [Cast], when: x.dtype == y.dtype, value: x.typed_as_float}
+      - {when: borrows or op in type_keeping, value: any(t.typed_as_float for t in operands)}
   transposed_back:
     doc: The last thing done to it in the delegate is a transposition from channels last.
     cases:
@@ -65,10 +71,16 @@ rules:
     source: https://github.com/pytorch/executorch/blob/v1.6.0/backends/arm/_passes/rewrite_avg_pool2d_pass.py
     evidence: run
     examples:
-      pass: ['(float[1,2,4,4] x) => (y) { a = HardSwish(x) y = AveragePool<kernel_shape=[2,2]>(a) }']
+      pass:
+        - '(float[1,2,4,4] x) => (y) { a = HardSwish(x) y = AveragePool<kernel_shape=[2,2]>(a) }'
+        - graph: '(float[1,2,4,4] x) => (y) <float p = {2}> { a = Pow(x, p) y = GlobalAveragePool(a) }'
+          torch: {a: "aten.pow.Tensor_Scalar(%x, 2)"}
       fail:
+        - graph: '(float[1,2,4,4] x) => (y) <float p = {2}> { a = Pow(x, p) y = GlobalAveragePool(a) }'
+          torch: {a: "aten.pow.Tensor_Scalar(%x, 2.0)"}
         - '(float[1,2,4,4] x) => (y) { a = Tanh(x) y = AveragePool<kernel_shape=[2,2]>(a) }'
         - '(float[1,2,4,4] x) => (y) { a = Sigmoid(x) y = GlobalAveragePool(a) }'
+        - '(float[1,2,4,4] x) => (y) { a = Tanh(x) b = HardSwish(a) y = GlobalAveragePool(b) }'
 
   - id: ethos/vela-lost-output
     scope: partition

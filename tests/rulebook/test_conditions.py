@@ -46,6 +46,7 @@ def test_a_condition_is_unknown_just_where_the_answer_depends_on_the_unknown(for
         ("[sorted(strides), unique(1, [1, 2]), flat([[1], [2, [3]]]), flat(none)]", [[1, 2], [1, 2], [1, 2, 3], []]),
         ("[abs(-1), floor(1.5), ceil(1.5), round(1.6), len(bias)]", [1, 1, 2, 2, 0]),
         ("[join(strides), text('h', x.shape[2]), text(pools)]", ["2, 1", "hH", "[AveragePool, MaxPool]"]),
+        ("[is_int(2), is_int(2.0), is_int(true), is_int(strides)]", [True, False, False, False]),
         ("[is_number(1.5), is_number(strides), known(x.shape), known(strides)]", [True, False, False, True]),
         ("[surely(u), surely(not u), surely(group)]", [False, False, True]),
         ("[bias.shape[0], strides[2], bias.rank < 3, bias.rank >= 3]", [None, None, False, False]),
