@@ -119,6 +119,30 @@ rules:
         - graph: '(float[4,8] x) => (y) <int64[2,1] i = {3,0}> { y = GatherND(x, i) }'
           torch: {y: "aten.index.Tensor(%x, [%b_order])"}
 
+  - id: ethos-u55/unused-delegate-input
+    ops: [Where]
+    versions: ">=1.6"
+    when: >-
+      traced and not delegated and not left_in_float
+      and any(any(fill in text(arg) for fill in ['zeros_like', 'ones_like', 'full_like']) for arg in source_args)
+    require: >-
+      any(t.producer.delegated or any(user.delegated for user in t.consumers) for t in operands[1:] if not t.foldable)
+    otherwise: rejected
+    message: lowering raises, since the delegate of its zeros_like, ones_like or full_like reads only the input's shape
+    why: >-
+      The fill is offloaded and the selection is not. Vela drops an input whose values nothing in the delegate reads, so
+      the backend refuses that delegate.
+    advice: Give torch.where a number in place of the filled tensor, as in torch.where(x > 0, x, 0.0).
+    source: https://github.com/pytorch/executorch/blob/v1.6.0/backends/arm/ethosu/backend.py
+    evidence: run
+    examples:
+      pass:
+        - graph: '(float[2] x, bool[2] c) => (y) <float[2] z = {0,0}> { a = Sigmoid(x) y = Where(c, a, z) }'
+          torch: {a: "aten.sigmoid.default(%x)", y: "aten.where.self(%c, %sigmoid, %zeros_like)"}
+      fail:
+        - graph: '(float[2] x, bool[2] c) => (y) <float[2] z = {0,0}> { y = Where(c, x, z) }'
+          torch: {y: "aten.where.self(%c, %x, %zeros_like)"}
+
   - id: ethos-u55/cast-from-int32
     ops: [Cast]
     versions: ">=1.1"
