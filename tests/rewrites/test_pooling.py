@@ -89,6 +89,7 @@ def test_split_pool_shares_out_the_kernel(op, kernel, stride, kernels):
     | layers(POOLS, ranks=(1,), opsets=NEWEST)
 )
 @example(Layer("GlobalMaxPool", 13, ["N", 2, "W"], {}))
+@example(Layer("MaxPool", 13, [1, 1, 7], {"kernel_shape": [2]}))
 @example(Layer("ConvTranspose", 13, [1, 2, 4], {"strides": [2], "output_shape": [8]}, [2, 3, 3]))
 def test_lift_to_2d_makes_the_height_one(layer):
     graph = rewritten("lift-to-2d", layer.text, opset=layer.opset)

@@ -12,7 +12,7 @@ from typing import Any
 from ...graph import Graph, Node
 from ...graph.window import WINDOWED
 from ..builders.filters import convolve, filter_shape, rearranged
-from ..builders.windows import plain_window
+from ..builders.windows import note_reordered_maximum, plain_window
 from ..editing.patch import Patch
 from ..editing.replacement import Decline, Replacement
 
@@ -31,6 +31,7 @@ def rewrite(node: Node, graph: Graph) -> Replacement:
     if pads := node.attributes.get("pads"):
         changes["pads"] = [0, pads[0], 0, pads[1]]
     patch = Patch(graph, node)
+    note_reordered_maximum(patch, node)
     x = patch.op("Unsqueeze", node.x, axes=[2])
     if len(node.operands) == 1:
         lifted = patch.like(node, x, **changes)
