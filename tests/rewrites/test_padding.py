@@ -127,6 +127,12 @@ def test_fold_pad_leaves_one_node(layer, data):
     assert op_types(rewritten("fold-pad", behind_a_pad(layer, pads, value), opset=layer.opset)) == [layer.op]
 
 
+def test_a_pad_folded_into_a_max_pool_holds_for_finite_inputs():
+    layer = Layer("MaxPool", 11, [1, 1, 3, 3], {"kernel_shape": [3, 3]})
+    model = behind_a_pad(layer, [0, 1, 1, 0], "-inf")
+    assert op_types(rewritten("fold-pad", model, opset=11)) == ["MaxPool"]
+
+
 def padded(user, pads="0,0,1,1,0,0,1,1", attributes=None, before="Neg", outputs="y"):
     return f"""(float[1,2,6,6] x, float[2,2,3,3] W) => ({outputs}) <int64[8] pads = {{{pads}}}>
         {{ t = {before}(x)  p = {call("Pad", attributes or {}, "t, pads")}  y = {user} }}"""

@@ -132,6 +132,7 @@ def slide(patch: Patch, node: Node, x: Value, axes: Sequence[Axis]) -> str:
     if node.kind in POOLS and not pads_fit(axes):
         if node.kind == "AveragePool":
             raise Decline("it would need a pad as large as its kernel, which runtimes refuse")
+        note_reordered_maximum(patch, node)
         x = padded(patch, x, node.x, [axis.pads for axis in axes], lowest(node.x) if node.kind == "MaxPool" else 0)
         axes = [replace(axis, begin=0, end=0, overhang=0) for axis in axes]
     return patch.like(node, x, *node.inputs[1:], **geometry(axes), **changes)

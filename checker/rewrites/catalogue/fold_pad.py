@@ -19,7 +19,7 @@ from ...graph.window import POOLS
 from ..builders.emptiness import require_not_empty
 from ..builders.idioms import shape_of
 from ..builders.movement import lowest
-from ..builders.windows import Axis, axes_of, counts_pads, geometry, pads_fit
+from ..builders.windows import Axis, axes_of, counts_pads, geometry, note_reordered_maximum, pads_fit
 from ..editing.patch import Patch
 from ..editing.replacement import Decline, Replacement
 from ..editing.values import values_of
@@ -50,6 +50,7 @@ def rewrite(node: Node, graph: Graph) -> Replacement:
     counting = {"count_include_pad": 1} if user.op_type == "AveragePool" else {}
     # The Relu is what makes the fold right, so it belongs to the region that gets verified.
     patch = Patch(graph, *filter(None, (relu, node, user)))
+    note_reordered_maximum(patch, user)
     results = {relu.y: patch.like(relu, relu.x)} if relu else {}
     results[user.y] = patch.like(user, results.get(node.x, node.x), *user.inputs[1:], **geometry(axes), **counting)
     return patch.finish(results)
