@@ -7,48 +7,70 @@ import os
 import signal
 import threading
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from typing import cast
 
 from ..gate.config.jobs import Job
 from ..results import ModelResult
 from .batch import check_job, failed
 from .checking import Checker
 
-_CHUNKS_PER_WORKER = 16
-
 
 def in_workers(checker: Checker, jobs: list[Job], workers: int) -> Generator[ModelResult, None, None]:
-    done, alone = 0, False
+    done = 0
     while done < len(jobs):
-        batch = jobs[done : done + 1] if alone else jobs[done:]
-        pool = ProcessPoolExecutor(min(workers, len(batch)), initializer=_start_worker)
-        size = max(len(batch) // workers // _CHUNKS_PER_WORKER, 1)
-        try:
-            # Not pool.map, which cancels its futures on an interrupt; the pool then raises when its workers end.
-            with _interrupts_ignored():
-                chunks = [pool.submit(_check_chunk, checker, batch[i : i + size]) for i in range(0, len(batch), size)]
-            for chunk in chunks:
-                for result in chunk.result():
-                    done += 1
-                    yield result
-            alone = False
-            pool.shutdown()
-        except BrokenExecutor:
-            pool.shutdown()
-            if alone:
+        with closing(_until_a_crash(checker, jobs[done:], workers)) as results:
+            for result in results:
                 done += 1
-                yield failed(batch[0], f"{batch[0].path}: the check crashed or ran out of memory on this model")
-            alone = not alone  # running the next job alone tells whether it is the one that kills a worker
-        except BaseException:  # an interrupt must not wait for the models in hand
-            for worker in multiprocessing.active_children():
-                worker.terminate()
-            raise
+                yield result
+        if done < len(jobs):  # running the next job alone tells whether it is the one that kills a worker
+            job, done = jobs[done], done + 1
+            crashed = failed(job, f"{job.path}: the check crashed or ran out of memory on this model")
+            yield from list(_until_a_crash(checker, [job], 1)) or [crashed]
+
+
+def _until_a_crash(checker: Checker, jobs: list[Job], workers: int) -> Generator[ModelResult, None, None]:
+    """Each worker has its own pipe. A ProcessPoolExecutor has one, and hangs if a worker dies while writing."""
+    waiting, done = enumerate(jobs), 0
+    in_hand: dict[Connection, int] = {}
+    early: dict[int, ModelResult] = {}
+    with _started(checker, min(workers, len(jobs))) as idle, suppress(EOFError, OSError):
+        while done < len(jobs):
+            for connection, (number, job) in zip(idle, waiting, strict=False):
+                connection.send(job)
+                in_hand[connection] = number
+            while done in early:
+                yield early.pop(done)
+                done += 1
+            idle = cast(list[Connection], wait(in_hand)) if in_hand else []
+            for connection in idle:
+                early[in_hand.pop(connection)] = connection.recv()
+
+
+@contextmanager
+def _started(checker: Checker, count: int) -> Iterator[list[Connection]]:
+    """On the way out it does not wait for the models in hand."""
+    processes: dict[Connection, multiprocessing.Process] = {}
+    try:
+        with _interrupts_ignored():
+            for _ in range(count):
+                ours, theirs = multiprocessing.Pipe()
+                process = multiprocessing.Process(target=_serve, args=(checker, theirs), daemon=True)
+                with theirs:
+                    process.start()
+                processes[ours] = process
+        yield list(processes)
+    finally:
+        for connection, process in processes.items():
+            process.kill()
+            process.join()
+            connection.close()
 
 
 @contextmanager
 def _interrupts_ignored() -> Iterator[None]:
-    """Workers inherit this. One that is spawned rather than forked imports onnx before `_start_worker` runs."""
+    """Workers inherit this. One that is spawned rather than forked imports onnx before `_serve` runs."""
     if threading.current_thread() is not threading.main_thread():  # only that one may set a handler
         yield
         return
@@ -59,11 +81,7 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _check_chunk(checker: Checker, jobs: list[Job]) -> list[ModelResult]:
-    return [check_job(checker, job) for job in jobs]
-
-
-def _start_worker() -> None:
+def _serve(checker: Checker, connection: Connection) -> None:
     """Ctrl-C is the parent's to handle, and a worker never outlives it."""
 
     def follow_parent() -> None:
@@ -73,3 +91,7 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            result = check_job(checker, connection.recv())
+            connection.send(result)

@@ -1,4 +1,6 @@
 import os
+import struct
+from multiprocessing.connection import Connection
 
 import pytest
 
@@ -11,10 +13,17 @@ from tvm_compat.gate.config.run import plan_run
 pytestmark = pytest.mark.usefixtures("repo")
 
 
+def die_while_sending(connection, result):
+    os.write(connection.fileno(), struct.pack("!i", 1000) + b"half")
+    os._exit(1)
+
+
 class Crashing(Checker):
     def check(self, model, *settings):
         if "crash" in model:
             os._exit(1)
+        if "torn" in model:
+            Connection.send = die_while_sending
         return super().check(model, *settings)
 
 
@@ -53,8 +62,9 @@ def test_a_fault_of_the_tool_on_one_model_hides_no_other(monkeypatch):
     assert not document["gate"]["passed"]
 
 
-def test_a_model_that_kills_its_worker_hides_no_other():
-    paths = [str(save(f"{name}.onnx", "conv")) for name in ("a", "crash1", "b", "c", "crash2")]
+@pytest.mark.parametrize("death", ["crash", "torn"])
+def test_a_model_that_kills_its_worker_hides_no_other(death):
+    paths = [str(save(f"{name}.onnx", "conv")) for name in ("a", f"{death}1", "b", "c", f"{death}2")]
     jobs = plan_run(paths, Settings(targets="npu"), [NPU[1]], None, None).jobs
     done = []
     results = check_all(Crashing([NPU[1]], False, False, False), jobs, 2, lambda count, total: done.append(count))
