@@ -124,7 +124,8 @@ rules:
     versions: ">=1.6"
     when: >-
       traced and not delegated and not left_in_float
-      and any(any(fill in text(arg) for fill in ['zeros_like', 'ones_like', 'full_like']) for arg in source_args)
+      and any(any(text(arg)[:len(fill)] == fill for arg in source_args)
+      for fill in ['zeros_like', 'ones_like', 'full_like'])
     require: >-
       any(t.producer.delegated or any(user.delegated for user in t.consumers) for t in operands[1:] if not t.foldable)
     otherwise: rejected
@@ -139,6 +140,8 @@ rules:
       pass:
         - graph: '(float[2] x, bool[2] c) => (y) <float[2] z = {0,0}> { a = Sigmoid(x) y = Where(c, a, z) }'
           torch: {a: "aten.sigmoid.default(%x)", y: "aten.where.self(%c, %sigmoid, %zeros_like)"}
+        - graph: '(float[2] x, bool[2] c) => (y) <float[2] z = {0,0}> { y = Where(c, x, z) }'
+          torch: {y: "aten.where.self(%c, %x, %b_zeros_like_bias)"}
       fail:
         - graph: '(float[2] x, bool[2] c) => (y) <float[2] z = {0,0}> { y = Where(c, x, z) }'
           torch: {y: "aten.where.self(%c, %x, %zeros_like)"}
