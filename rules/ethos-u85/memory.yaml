@@ -9,9 +9,10 @@ define:
     doc: >-
       It is a bilinear resize whose weights are not fractions of a power of two, so the NPU stores their sums before it
       scales them. That is usual with align_corners, where the ratio is that of the sizes less one.
+    # The ratio's denominator is a power of two just if it divides a large one, for which 4096 will do.
     value: >-
-      mode == 'linear' and any(
-      (before - 1) * 4096 % max(after - 1, 1) != 0 if coordinate_transformation_mode == 'align_corners'
+      mode == 'linear'
+      and any((before - 1) * 4096 % max(after - 1, 1) != 0 if coordinate_transformation_mode == 'align_corners'
       else before * 4096 % after != 0 for before, after in zip(x.shape[2:], y.shape[2:]))
   temporary_bytes:
     - ops: [$resizes]
@@ -32,6 +33,8 @@ memory:
   sram: [{when: tensor == x and transposed_bytes, value: transposed_bytes}]
   border_copy:
     - {when: tensor == x and transposed_bytes, value: transposed_bytes}
-    - {ops: [$resizes], when: tensor == y and y.channels > 1 and not blends_in_int32, value: y.brick_bytes}
+    - ops: [$resizes]
+      when: tensor == y and y.shape[0] == 1 and y.channels > 1 and not blends_in_int32
+      value: y.brick_bytes
   # Vela picks the format that is quicker to decode, and larger.
   flash: [{ops: [Conv], when: has_weights and prod(kernel_shape) > 1, value: 1.1 * encoded_bytes}]

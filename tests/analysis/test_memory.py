@@ -126,6 +126,17 @@ def test_a_bilinear_resize_needs_int32_unless_it_can_shift(size, coordinates, ve
     assert judge(model, "ethos-u85").memory.sram_bytes == vela
 
 
+@pytest.mark.parametrize(
+    ("shape", "channels", "scale", "vela"), [("1,16,24,24", 3, 4, 175_104), ("2,4,48,48", 4, 2, 147_456)]
+)
+def test_a_resized_output_is_in_bricks_only_for_a_single_image(shape, channels, scale, vela):
+    model = f"""(float[{shape}] x, float[{channels},{shape.split(",")[1]},1,1] W) => (y)
+        <float[4] s = {{1, 1, {scale}, {scale}}}>
+        {{ a = Conv(x, W)
+           y = Resize<coordinate_transformation_mode="asymmetric", nearest_mode="floor">(a, , s) }}"""
+    assert judge(model, "ethos-u85").memory.sram_bytes == vela
+
+
 def test_a_node_of_unknown_placement_leaves_sram_open(judged):
     memory = judged(MODEL % "", "(float[4] x) => (y) { y = Sin(x) }").memory
     assert (memory.peak_activation_bytes, memory.sram_bytes, memory.flash_bytes) == (32, None, None)
