@@ -230,7 +230,7 @@ def _call(name: str, arguments: list[Code]) -> Code:
     function = FUNCTIONS[name]
     if not arguments or (name in ONE_ARGUMENT and len(arguments) > 1):
         raise InputError(f"the function {name}() takes {'' if name in ONE_ARGUMENT else 'at least '}one argument")
-    if name in ("len", "surely", "is_number"):  # these read no items
+    if name in ("len", "surely", "is_number", "is_int"):  # these read no items
         (only,) = arguments
         return lambda facts, local: function(only(facts, local))
     if len(arguments) == 1:
